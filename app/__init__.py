@@ -1,0 +1,1 @@
+"""The application: everything between the commands and the models."""

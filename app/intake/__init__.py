@@ -1,0 +1,1 @@
+"""Links, pasted text and files become rows, and rows become seeds with a report."""

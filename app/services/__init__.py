@@ -1,0 +1,1 @@
+"""Outside services. The only code that makes HTTP calls while a request is being served."""

@@ -1,0 +1,31 @@
+"""What an operator can set, read from the environment."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    """Each field is the variable `SEGUE_` + its name in capitals, unless it names another."""
+
+    model_config = SettingsConfigDict(env_prefix="SEGUE_", env_ignore_empty=True, validate_by_name=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("segue"))
+    database_url: str | None = None  # PostgreSQL; without it, two SQLite files under `home`
+    rate_limit: str = "600 per minute"  # per address, or "off"
+
+    spotify_client_id: str | None = Field(default=None, validation_alias="SPOTIPY_CLIENT_ID")
+    spotify_client_secret: str | None = Field(default=None, validation_alias="SPOTIPY_CLIENT_SECRET", repr=False)
+    spotify_redirect_uri: str | None = Field(default=None, validation_alias="SPOTIPY_REDIRECT_URI")
+
+    spotify_api_url: str = "https://api.spotify.com/v1/"
+    spotify_accounts_url: str = "https://accounts.spotify.com/"
+    reccobeats_url: str = "https://api.reccobeats.com/v1/"
+    deezer_url: str = "https://api.deezer.com/"
+    service_timeout: float = Field(default=5, gt=0)  # seconds to wait for one answer from any of them
+
+    @property
+    def has_spotify_keys(self) -> bool:
+        return bool(self.spotify_client_id and self.spotify_client_secret)

@@ -1,0 +1,1 @@
+"""Timings and scores beside peers. See docs/results.md."""

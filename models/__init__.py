@@ -1,0 +1,1 @@
+"""Recommenders, group strategies and metrics. Arrays in, scores out."""
