@@ -1,0 +1,110 @@
+"""Spotify's Million Playlist Dataset: JSON slices of 1,000 playlists."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from app.library.files import DataFile
+from app.library.records import Batch, Importer, Kind, Playlist, Track
+from app.parallel import map_in_order
+
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+
+
+class Entry(msgspec.Struct, frozen=True, gc=False):
+    track_uri: str
+    track_name: str | None = None
+    artist_name: str | None = None
+    artist_uri: str | None = None
+    album_name: str | None = None
+    album_uri: str | None = None
+    duration_ms: Annotated[int, msgspec.Meta(ge=-1, lt=2**31)] | None = None
+
+    def track(self) -> Track:
+        return Track(
+            artist=self.artist_name or None,
+            title=self.track_name or None,
+            album=self.album_name or None,
+            spotify_id=_bare(self.track_uri),
+            artist_id=_bare(self.artist_uri),
+            album_id=_bare(self.album_uri),
+            duration_ms=self.duration_ms,
+        )
+
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
+class SlicePlaylist(msgspec.Struct, Generic[AnyEntry], gc=False):
+    pid: int
+    tracks: list[AnyEntry]
+    name: str | None = None
+    num_followers: Count = 0
+    num_holdouts: int | None = None  # only the challenge set has it
+
+
+class Slice(msgspec.Struct, Generic[AnyEntry]):
+    playlists: list[SlicePlaylist[AnyEntry]]
+
+
+def decode(file: DataFile, entry: type[AnyEntry]) -> list[SlicePlaylist[AnyEntry]]:
+    """The playlists of a slice, or of a challenge set."""
+    content = file.read().removeprefix(codecs.BOM_UTF8)
+    try:
+        return msgspec.json.decode(content, type=Slice[entry]).playlists  # type: ignore[valid-type]
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at ")
+        raise file.broken(f"at {place or 'the top level'}", problem) from error
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        line = content.count(b"\n", 0, int(byte[1]) if byte else None) + 1
+        raise file.broken(f"line {line}", str(error)) from error
+
+
+def _recognises(file: DataFile) -> bool:
+    # The name counts too, so that a slice with a damaged start is reported and not passed over.
+    if re.match(r"mpd\.slice\.\d+-\d+\.json", file.name):
+        return True
+    starts_object = file.head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    return starts_object and b'"playlists"' in file.head and (b'"pid"' in file.head or b'"track_uri"' in file.head)
+
+
+def _read(files: Sequence[DataFile]) -> Iterator[Batch]:
+    by_number = sorted(files, key=lambda file: (len(str(file)), str(file)))
+    for count, batch in enumerate(map_in_order(_read_slice, by_number), 1):
+        yield replace(batch, done=count / len(files))
+
+
+def _read_slice(file: DataFile) -> Batch:
+    places: dict[Entry, int] = {}
+    playlists = []
+    for playlist in decode(file, Entry):
+        if playlist.num_holdouts is not None:
+            raise file.broken(f"playlist {playlist.pid}", "this is a challenge set. Answer it with `segue predict`")
+        tracks = np.array([places.setdefault(entry, len(places)) for entry in playlist.tracks], np.int32)
+        playlists.append(Playlist(str(playlist.pid), (playlist.name or "").strip(), tracks, playlist.num_followers))
+    for entry in places:
+        if len(entry.track_uri) != 36 or not entry.track_uri.startswith("spotify:track:"):
+            holder = next(playlist for playlist in playlists if places[entry] in playlist.tracks)
+            raise file.broken(f"playlist {holder.key}", f"{entry.track_uri!r} is not a Spotify track URI")
+    return Batch.of(map(Entry.track, places), playlists)
+
+
+def _bare(uri: str | None) -> str | None:
+    return uri[-22:] if uri else None
+
+
+IMPORTER = Importer(
+    Kind(
+        "Million Playlist Dataset",
+        "Spotify; Chen, Lamere, Schedl and Zamani, RecSys Challenge 2018",
+        "Non-commercial research only; may not be redistributed",
+    ),
+    _recognises,
+    _read,
+)

@@ -1,0 +1,104 @@
+"""Turning a snapshot of the library into the arrays that models and requests read."""
+
+import numpy as np
+import pandas as pd
+
+from app.library.catalog import Catalog
+from app.library.records import AUDIO
+from app.library.snapshot import Snapshot, album_keys
+from models.arrays import Floats, Ints, Lookup, Ragged, Texts, starts_of
+from models.audio import COLUMN, FEATURES
+from models.dataset import Dataset, Origin
+from models.text import words
+
+CURATED_FOLLOWERS = 10
+LISTENER_TRACKS = 250  # a listener counts as one playlist of their most played tracks
+_ROWS_AT_ONCE = 20_000
+
+
+def build_catalog(snapshot: Snapshot) -> Catalog:
+    tracks = snapshot.tracks
+    albums = pd.factorize(album_keys(tracks))[0].astype(np.int32)
+    data = _dataset(snapshot, albums)
+    by_listings = np.argsort(-data.listings, kind="stable").astype(np.int32)
+    song_tracks, artist_tracks = (
+        by_listings[np.unique(labels[by_listings], return_index=True)[1]]
+        for labels in (data.track_song, data.track_artist)
+    )
+
+    def lookup(column: str, positions: Ints | None = None) -> Lookup:
+        order = by_listings[(tracks[column].notna().to_numpy() & data.named)[by_listings]]
+        return Lookup.of(tracks[column].to_numpy()[order], order if positions is None else positions[order])
+
+    return Catalog(
+        data=data,
+        artists=Texts.of(tracks.artist.fillna("")),
+        titles=Texts.of(tracks.title.fillna("")),
+        title_keys=Texts.of(tracks.title_key),
+        spotify_ids=Texts.of(tracks.spotify_id.fillna("")),
+        listings=data.listings,
+        durations_ms=tracks.duration_ms.fillna(0).clip(lower=0).to_numpy(np.int32),
+        years=tracks.year.fillna(0).to_numpy(np.int16),
+        explicit=tracks.explicit.fillna(-1).to_numpy(np.int8),
+        song_tracks=song_tracks,
+        artist_tracks=artist_tracks,
+        artist_keys=Texts.of(tracks.artist_key.to_numpy()[artist_tracks]),
+        artist_listings=np.bincount(data.track_artist, data.listings).astype(np.int32),
+        track_by_id=lookup("spotify_id"),
+        track_by_isrc=lookup("isrc"),
+        track_by_song=lookup("song_key"),
+        artist_by_key=lookup("artist_key", data.track_artist),
+        artist_by_id=lookup("artist_id", data.track_artist),
+        album_by_id=lookup("album_id", albums),
+        playlist_by_key=Lookup.of(snapshot.playlists.key),
+        playlist_keys=Texts.of(snapshot.playlists.key),
+    )
+
+
+def _dataset(snapshot: Snapshot, albums: Ints) -> Dataset:
+    tracks, playlists = snapshot.tracks, snapshot.playlists
+    parts = [*_without_repeats(snapshot.entries, len(tracks)), _favourites(snapshot)]
+    origins = np.where(playlists.followers >= CURATED_FOLLOWERS, Origin.CURATED, Origin.PERSONAL)
+    listeners = len(snapshot.listener_keys)
+    artists = tracks[tracks.named].drop_duplicates("artist_number")
+    return Dataset(
+        playlists=Ragged(
+            starts_of(np.concatenate([part.lengths for part in parts])),
+            np.concatenate([part.values for part in parts]),
+        ),
+        origins=np.concatenate([origins, np.full(listeners, Origin.LISTENER)]).astype(np.int8),
+        titles=Texts.of([*playlists.title, *[""] * listeners]),
+        track_song=tracks.song_number.to_numpy(copy=True),
+        track_artist=tracks.artist_number.to_numpy(copy=True),
+        track_album=albums,
+        named=tracks.named.to_numpy(bool, copy=True),
+        audio=_audio(tracks),
+        artist_by_words=Lookup.of((" ".join(words(name)) for name in artists.artist), artists.artist_number),
+    )
+
+
+def _without_repeats(entries: Ragged, track_count: int) -> list[Ragged]:
+    parts = []
+    for start in range(0, len(entries), _ROWS_AT_ONCE):
+        part = entries.take(np.arange(start, min(start + _ROWS_AT_ONCE, len(entries))))
+        rows = np.repeat(np.arange(len(part)), part.lengths)
+        first = ~pd.Series(rows * track_count + part.values).duplicated().to_numpy()
+        parts.append(Ragged(starts_of(np.bincount(rows[first], minlength=len(part))), part.values[first]))
+    return parts
+
+
+def _favourites(snapshot: Snapshot) -> Ragged:
+    plays = snapshot.plays
+    rows = (slice(start, stop) for start, stop in zip(plays.indptr[:-1], plays.indptr[1:], strict=True))
+    return Ragged.of(
+        [plays.indices[row][np.argsort(-plays.data[row], kind="stable")[:LISTENER_TRACKS]] for row in rows]
+    )
+
+
+def _audio(tracks: pd.DataFrame) -> Floats:
+    unknown = AUDIO.pack(*[np.nan] * len(FEATURES))
+    packed = b"".join(row if isinstance(row, bytes) else unknown for row in tracks.audio)
+    audio = np.frombuffer(packed, "<f4").reshape(-1, len(FEATURES)).astype(np.float32)
+    duration = audio[:, COLUMN["duration_ms"]]
+    np.copyto(duration, tracks.duration_ms.to_numpy(np.float32), where=np.isnan(duration) & ~np.isnan(audio[:, 0]))
+    return audio

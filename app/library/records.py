@@ -1,0 +1,83 @@
+"""What importers hand to the library."""
+
+import struct
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import msgspec
+
+from app.library.files import DataFile
+from models.arrays import Ints
+from models.audio import FEATURES
+
+AUDIO = struct.Struct(f"<{len(FEATURES)}f")
+
+
+class Track(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """What one source says about a track. Ids are Spotify's, without their `spotify:` prefix."""
+
+    artist: str | None = None  # the lead artist
+    title: str | None = None
+    album: str | None = None
+    spotify_id: str | None = None
+    artist_id: str | None = None
+    album_id: str | None = None
+    isrc: str | None = None
+    foreign_id: str | None = None  # joins a data set's files where only one of them has the names
+    duration_ms: int | None = None
+    year: int | None = None
+    explicit: int | None = None  # 1 or 0
+    audio: bytes | None = None  # packed by AUDIO
+
+
+@dataclass(frozen=True)
+class Playlist:
+    key: str  # the ID in `segue:playlist:ID`
+    title: str
+    tracks: Ints  # places in the batch's tracks
+    followers: int = 0
+
+
+@dataclass(frozen=True)
+class Listener:
+    key: str  # their user ID; one listener may arrive in several parts
+    tracks: Ints  # places in the batch's tracks
+    plays: Ints
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A piece of a source that is small enough to hold in memory."""
+
+    # Tracks travel encoded: most are repeats, and bytes are far cheaper to pass between processes and to compare.
+    tracks: list[bytes]
+    playlists: Sequence[Playlist]
+    listeners: Sequence[Listener]
+    done: float  # the share of the source that has been read
+
+    @classmethod
+    def of(
+        cls,
+        tracks: Iterable[Track],
+        playlists: Sequence[Playlist] = (),
+        listeners: Sequence[Listener] = (),
+        done: float = 1,
+    ) -> Self:
+        return cls(list(map(msgspec.msgpack.Encoder().encode, tracks)), playlists, listeners, done)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of source."""
+
+    name: str
+    credit: str
+    licence: str
+
+
+@dataclass(frozen=True)
+class Importer:
+    kind: Kind
+    recognises: Callable[[DataFile], bool]
+    read: Callable[[Sequence[DataFile]], Iterator[Batch]]
