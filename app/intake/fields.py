@@ -1,0 +1,134 @@
+"""What exporters call a track's fields, and how those fields become a row. Tables and JSON share both."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from app.intake.lines import DASH, row_from_line
+from app.intake.links import ID, entry_for, parse_link
+from app.intake.rows import AUDIOBOOK, EPISODE, Row, Skipped, tidy
+from models.text import words
+
+# Within a field, an earlier name wins. Case, accents, spaces and punctuation do not count.
+_ALIASES = {
+    "title": """track name, track title, song title, song name, master metadata track name, recording name, title,
+        song, track, name, songs, tracks, content name, track description, titel, titelname, lied, titre, nom du titre,
+        morceau, chanson, nom, titulo, nombre de la cancion, cancion, nombre, titolo, nome della traccia, brano,
+        canzone, nome da faixa, faixa, musica, nome, naam, lat, namn, navn, tytul, utwor, nazwa, kappale, sarki,
+        название, песня, трек, トラック名, 曲名, タイトル, 名前, 歌名, 歌曲, 歌曲名, 名称, 名稱, 标题,
+        제목, 곡명, 이름""",
+    "artists": """artist name(s), artist(s), artists, artistes, artistas, artisti, kunstlername(n),
+        nombre(s) del artista, nom(s) de l'artiste, nome(s) do artista""",
+    "artist": """artist name, artist, track artist, artist name 1, artist 1, main artist, primary artist, artist credit,
+        master metadata album artist name, performer, singer, band, creator, kunstler, kunstler:in, interpret,
+        interpret:in, artiste, nom de l'artiste, interprete, artista, nome dell'artista, cantante, artiest, kunstner,
+        wykonawca, esittaja, sanatci, исполнитель, артист, アーティスト名, アーティスト, 歌手, 艺人,
+        藝人, 艺术家, 아티스트, 가수, album artist, container artist name""",
+    "id": """spotify track uri, spotify uri, track uri, spotify track id, spotify id, spotify url, spotify link,
+        track url, uri, track id, url, link, id""",
+    "artist_ids": "artist uri(s), artist uri, artist ids, artist id",
+    "isrc": "isrc, track isrc",
+    "plays": """plays, play count, track play count, scrobbles, times played, listen count, listens, wiedergaben,
+        lectures, reproducciones, riproduzioni, reproducoes, afgespeeld, 再生回数, 播放次数""",
+    "milliseconds": "ms played, play duration milliseconds",
+    "played_at": "uts, utc time, ts, end time, played at, listened at, date played, event start timestamp, timestamp",
+    "playlist": "playlist name, playlist, playlist title",
+    "platform": "platform, service",
+    "kind": "type, kind, media kind, media type, content type",
+    "episode": "episode name, spotify episode uri, episode show name, podcast name",
+    "audiobook": "audiobook title, audiobook name, audiobook uri",
+}
+_SHORTEST_PLAY_MS = 30_000  # Spotify's own rule for what counts as a stream
+_MOST_PLAYS = 1_000_000
+_COUNT = re.compile(r"(\d{1,9}|\d{1,3}(?:[., ']\d{3}){1,2})(?:[.,]0{1,2})?")
+_ISRC = re.compile(r"[A-Z]{2}[A-Z0-9]{3}\d{7}")
+_UNESCAPED_COMMA = re.compile(r"(?<!\\),")
+_PYTHON_LIST = re.compile(r"\[(['\"])(.+?)\1[,\]]")
+
+
+def folded(name: str) -> str:
+    return "".join(words(name))
+
+
+_RANKED = {field: [folded(alias) for alias in aliases.split(",")] for field, aliases in _ALIASES.items()}
+
+
+def find_fields(names: Iterable[str]) -> dict[str, int]:
+    """For each field that one of `names` stands for, that name's place."""
+    places = {name: place for place, name in reversed(list(enumerate(map(folded, names))))}
+    return {
+        field: places[alias] for field, aliases in _RANKED.items() for alias in reversed(aliases) if alias in places
+    }
+
+
+def entry_from(cells: Mapping[str, str]) -> Row | Skipped | None:
+    """The entry for one row's cells, by field, or None if they name nothing."""
+    get = cells.get
+    kind = get("kind", "").lower()
+    # What else someone listens to is not ours to keep, so a history's episodes go unnamed.
+    if get("audiobook") or "audiobook" in kind or "audible" in kind:
+        return Skipped("Audiobooks", AUDIOBOOK)
+    if get("episode") or "podcast" in kind or kind == "episode":
+        return Skipped("Podcasts", EPISODE)
+    entry = _described(
+        get("artists") or get("artist", ""),
+        get("title", "") if kind != "artist" else "",
+        get("id", ""),
+        get("isrc", ""),
+        get("artist_ids", ""),
+        "artists" in cells,
+    )
+    if not isinstance(entry, Row):
+        return entry
+    if kind == "album":
+        entry = Row(entry.artist, joined=entry.joined) if entry.artist else None
+    milliseconds = _count(get("milliseconds", ""))
+    if entry and milliseconds is not None and milliseconds < _SHORTEST_PLAY_MS:
+        return Skipped("Short plays", "played for under 30 seconds")
+    plays = _count(get("plays", ""))
+    return replace(entry, plays=min(plays, _MOST_PLAYS)) if entry and plays else entry
+
+
+def isrc_in(cell: str) -> str | None:
+    code = cell.upper().replace("-", "").strip()
+    return code if _ISRC.fullmatch(code) else None
+
+
+def _described(credit: str, title: str, address: str, isrc: str, ids: str, several: bool) -> Row | Skipped | None:
+    credit, title, address = tidy(credit), tidy(title), address.strip()
+    link = parse_link(address) if address else None
+    linked = Row(spotify_id=address) if ID.fullmatch(address) else link and entry_for(link, title or address)
+    if isinstance(linked, Skipped):
+        return linked
+    spotify_id = linked.spotify_id if linked else None
+    if linked and not title:
+        credit, title = credit or linked.artist or "", linked.title or ""
+    if not credit and DASH.search(title):
+        return replace(row_from_line(title), spotify_id=spotify_id, isrc=isrc_in(isrc))
+    artist, joined = _lead(credit, len(ID.findall(ids)), several)
+    row = Row(artist or None, title or None, spotify_id, isrc_in(isrc), joined=joined and (several or bool(spotify_id)))
+    return row if row != Row() else None
+
+
+def _lead(credit: str, count: int, several: bool) -> tuple[str, bool]:
+    """The first artist where the cell settles it, else the whole cell; and whether a comma leaves that in doubt.
+
+    `count` is how many artist ids the row has, and `several` whether the column's name is a plural.
+    """
+    if listed := _PYTHON_LIST.match(credit):
+        return listed[2], False
+    if ";" in credit and (several or count > 1):
+        return credit.partition(";")[0].strip(), False
+    names = _UNESCAPED_COMMA.split(credit)
+    if len(names) in (1, count) or "\\," in credit:
+        return names[0].replace("\\,", ",").strip(), False
+    return credit, count != 1
+
+
+def _count(cell: str) -> int | None:
+    """Counts are whole, so a separator before three digits can only group thousands."""
+    if cell.isdecimal() and len(cell) < 10:
+        return int(cell)
+    spelt = _COUNT.fullmatch(tidy(cell)) if cell else None
+    return int(re.sub(r"\D", "", spelt[1])) if spelt else None

@@ -1,0 +1,71 @@
+"""The ways in which one line of free text can name an artist and a title."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from app.intake.rows import Row
+
+
+class Style(Enum):
+    ARTIST_FIRST = auto()
+    TITLE_FIRST = auto()
+    BY = auto()
+
+
+class Reading(NamedTuple):
+    artist: str
+    title: str
+    style: Style
+
+
+DASH = re.compile(r" (?:[-‐‑‒–—―−－|•·~]|--) | ?[—―] ?| –|– ")
+# A bullet, a number or a mix's time stamp. A number needs its punctuation, so that "21 Savage" keeps its own.
+MARKER = re.compile(
+    r"(?:[-–—*+>] |[•·▪●◦‣] ?|[#(\[]?\d{1,5}(?:[.)\]:] |[.)](?=[^\W\d]))|#\d+ |\[?\d+(?::\d\d)+\]? )(?:[-–—] )?"
+)
+
+_BY = re.compile(r",? by(?= )", re.IGNORECASE)
+_QUOTED_TITLE = re.compile(r"(.+?),? [\"“„«](.+)[\"”“»]|(.+?) ?[「『](.+)[」』]")
+_GAP = re.compile(r"[\s,;:/_–-]+")
+_QUOTED = re.compile(r"[\"“„«]([^\"“”„«»]+)[\"”“»]|‘(.+)’")
+_MOST_SPLITS = 12
+
+
+def row_from_line(line: str) -> Row:
+    """The likeliest reading, as far as it can be told without the library. With no separator, an artist."""
+    first = next(readings(line), None)
+    return Row(first.artist, first.title, line=line) if first else Row(line, line=line)
+
+
+def readings(line: str) -> Iterator[Reading]:
+    """The readings that the line's own separators suggest, likeliest first."""
+    dashes = _splits(DASH, line)
+    yield from (Reading(left, _unquoted(right), Style.ARTIST_FIRST) for left, right in dashes)
+    yield from (Reading(right, _unquoted(left), Style.TITLE_FIRST) for left, right in reversed(dashes))
+    yield from (Reading(right, _unquoted(left), Style.BY) for left, right in reversed(_splits(_BY, line)))
+    if not dashes and (quoted := _QUOTED_TITLE.fullmatch(line)):
+        yield Reading(quoted[1] or quoted[3], quoted[2] or quoted[4], Style.ARTIST_FIRST)
+
+
+def guesses(line: str) -> Iterator[Reading]:
+    """A reading for every gap between words. Only finding the very song makes one of these believable."""
+    for left, right in _splits(_GAP, line):
+        yield Reading(left, right, Style.ARTIST_FIRST)
+        yield Reading(right, left, Style.TITLE_FIRST)
+
+
+def without_marker(line: str) -> str:
+    marker = MARKER.match(line)
+    return line[marker.end() :] or line if marker else line
+
+
+def _splits(separator: re.Pattern[str], line: str) -> list[tuple[str, str]]:
+    sides = [(line[: found.start()].strip(), line[found.end() :].strip()) for found in separator.finditer(line)]
+    return [(left, right) for left, right in sides if left and right][:_MOST_SPLITS]
+
+
+def _unquoted(title: str) -> str:
+    quoted = _QUOTED.fullmatch(title)
+    return (quoted[1] or quoted[2]).strip() or title if quoted else title
