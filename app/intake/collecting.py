@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from msgspec.structs import replace
 
 from app.intake.limits import MAX_ROWS, too_large
 from app.intake.rows import Listing, Music, Row, Skipped, tidy
+from models.text import words
 
 Entry = Row | Skipped
 
@@ -40,6 +42,7 @@ def collect(parts: Iterable[Part]) -> Music:
     skipped: Counter[tuple[str, str, str]] = Counter()
     ordered: dict[str, bool] = {}  # by name, for the parts that hold music
     position = 0
+    fold = cache(_folded)
     for part in parts:
         name = tidy(part.name)
         combine = max if part.totals else int.__add__
@@ -48,7 +51,7 @@ def collect(parts: Iterable[Part]) -> Music:
                 skipped[entry.text, entry.reason, name] += entry.count
                 continue
             ordered.setdefault(name, part.ordered)
-            key = entry.spotify_id or _name_key(entry)
+            key = entry.spotify_id or (fold(entry.artist), fold(entry.title or entry.isrc))
             tally = tallies.get(key) or tallies.setdefault(key, _Tally(entry))
             if entry.title and not tally.row.title:
                 tally.row = entry
@@ -60,10 +63,8 @@ def collect(parts: Iterable[Part]) -> Music:
     return _music(tallies.values(), skipped, ordered)
 
 
-def _name_key(row: Row) -> _Key:
-    if row.artist or row.title:
-        return (row.artist or "").casefold(), (row.title or "").casefold()
-    return row.isrc or ""
+def _folded(name: str | None) -> str:
+    return " ".join(words(name)) or name if name else ""
 
 
 def _music(tallies: Iterable[_Tally], skipped: Counter[tuple[str, str, str]], ordered: dict[str, bool]) -> Music:

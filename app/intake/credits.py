@@ -3,7 +3,8 @@
 import re
 
 _JOINT = re.compile(
-    r"\s*[,;/、]\s*|\s(?:&|and|\+|x|×|with|vs\.?|y|e|et|und|feat\.?|ft\.?|featuring)\s|\s?[(\[](?:feat|ft)\.? ",
+    r"\s*[,;/、](?! ?[js]r\b)\s*|\s(?:&|and|\+|x|×|with|vs\.?|y|e|et|und|feat\.?|ft\.?|featuring)\s"
+    r"|\s?[(\[](?:feat|ft)\.? ",
     re.IGNORECASE,
 )
 # The commas in "10,000 Maniacs", "Tyler, The Creator", "Hank Williams, Jr." and "Peter, Paul and Mary" stay.
@@ -28,7 +29,7 @@ def splits(credit: str) -> list[tuple[str, str]]:
 
 
 def members(credit: str) -> list[str]:
-    return [name for name in _JOINT.split(credit, _MOST_JOINTS) if name]
+    return [name.rstrip(")]") for name in _JOINT.split(credit, _MOST_JOINTS) if name] or [credit]
 
 
 def without_guests(credit: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from app.intake.fields import folded
+from app.intake.fields import folded, whole_number
 from models.audio import CATEGORIES
 
 # In the order in which Spotify lists them, which exporters keep when they translate the names.
@@ -50,19 +50,19 @@ class FeatureColumns:
             if start is None:
                 return None
             places |= {feature: start + step for step, feature in enumerate(_ALIASES)}
-        cells = [row[places["danceability"]] for row in sample]
-        percent = any("%" in cell or (_number(cell) or 0) > 1 for cell in cells)
+        shares = [share for row in sample if (share := _number(row[places["danceability"]])) is not None]
+        percent = 2 * sum(share > 1 for share in shares) > len(shares)
         return cls(places, 100 if percent else 1)
 
     def read(self, row: list[str]) -> dict[str, float] | None:
         """The features in `row` that are within their ranges."""
         found: dict[str, float] = {}
         for feature, place in self.places.items():
-            value = _number(row[place])
+            value = whole_number(row[place]) if feature == "duration_ms" else _number(row[place])
             if value is None:
                 found |= _spelt(feature, row[place].strip().lower())
             else:
-                found[feature] = value / self.whole if feature in _SHARES else value
+                found[feature] = value / (self.whole if feature in _SHARES else 1)
         audio = {feature: value for feature, value in found.items() if _in_range(feature, value)}
         return audio if "danceability" in audio else None
 

@@ -34,7 +34,6 @@ _ALIASES = {
     "milliseconds": "ms played, play duration milliseconds",
     "played_at": "uts, utc time, ts, end time, played at, listened at, date played, event start timestamp, timestamp",
     "playlist": "playlist name, playlist, playlist title",
-    "platform": "platform, service",
     "kind": "type, kind, media kind, media type, content type",
     "episode": "episode name, spotify episode uri, episode show name, podcast name",
     "audiobook": "audiobook title, audiobook name, audiobook uri",
@@ -71,23 +70,16 @@ def entry_from(cells: Mapping[str, str]) -> Row | Skipped | None:
         return Skipped("Audiobooks", AUDIOBOOK)
     if get("episode") or "podcast" in kind or kind == "episode":
         return Skipped("Podcasts", EPISODE)
-    entry = _described(
-        get("artists") or get("artist", ""),
-        get("title", "") if kind != "artist" else "",
-        get("id", ""),
-        get("isrc", ""),
-        get("artist_ids", ""),
-        "artists" in cells,
-    )
+    if kind in ("album", "artist") and "playlist" in cells:  # TuneMyMusic lists saved albums and artists too
+        artist = tidy(get("artist") or (get("title", "") if kind == "artist" else ""))
+        return Row(artist) if artist else None
+    entry = _described(cells)
     if not isinstance(entry, Row):
         return entry
-    if kind == "album":
-        entry = Row(entry.artist, joined=entry.joined) if entry.artist else None
-    milliseconds = _count(get("milliseconds", ""))
-    if entry and milliseconds is not None and milliseconds < _SHORTEST_PLAY_MS:
+    milliseconds, plays = whole_number(get("milliseconds", "")), whole_number(get("plays", ""))
+    if milliseconds is not None and milliseconds < _SHORTEST_PLAY_MS:
         return Skipped("Short plays", "played for under 30 seconds")
-    plays = _count(get("plays", ""))
-    return replace(entry, plays=min(plays, _MOST_PLAYS)) if entry and plays else entry
+    return replace(entry, plays=min(plays, _MOST_PLAYS)) if plays else entry
 
 
 def isrc_in(cell: str) -> str | None:
@@ -95,20 +87,37 @@ def isrc_in(cell: str) -> str | None:
     return code if _ISRC.fullmatch(code) else None
 
 
-def _described(credit: str, title: str, address: str, isrc: str, ids: str, several: bool) -> Row | Skipped | None:
-    credit, title, address = tidy(credit), tidy(title), address.strip()
-    link = parse_link(address) if address else None
-    linked = Row(spotify_id=address) if ID.fullmatch(address) else link and entry_for(link, title or address)
+def whole_number(cell: str) -> int | None:
+    """In a count, a separator before three digits can only group thousands."""
+    if cell.isdecimal() and len(cell) < 10:
+        return int(cell)
+    spelt = _COUNT.fullmatch(tidy(cell)) if cell else None
+    return int(re.sub(r"\D", "", spelt[1])) if spelt else None
+
+
+def _described(cells: Mapping[str, str]) -> Row | Skipped | None:
+    credit, title = tidy(cells.get("artists") or cells.get("artist", "")), tidy(cells.get("title", ""))
+    linked = _linked(cells.get("id", "").strip(), title)
     if isinstance(linked, Skipped):
         return linked
-    spotify_id = linked.spotify_id if linked else None
-    if linked and not title:
+    if not title:
         credit, title = credit or linked.artist or "", linked.title or ""
-    if not credit and DASH.search(title):
-        return replace(row_from_line(title), spotify_id=spotify_id, isrc=isrc_in(isrc))
-    artist, joined = _lead(credit, len(ID.findall(ids)), several)
-    row = Row(artist or None, title or None, spotify_id, isrc_in(isrc), joined=joined and (several or bool(spotify_id)))
-    return row if row != Row() else None
+    spotify_id, isrc = linked.spotify_id, isrc_in(cells.get("isrc", ""))
+    # A video's title names the artist itself, and its "artist" is a channel.
+    if (not (credit or spotify_id) or credit.endswith("VEVO")) and DASH.search(title):
+        return replace(row_from_line(title), spotify_id=spotify_id, isrc=isrc)
+    several = "artists" in cells
+    artist, in_doubt = _lead(credit, len(ID.findall(cells.get("artist_ids", ""))), several)
+    row = Row(artist or None, title or None, spotify_id, isrc, joined=in_doubt and (several or bool(spotify_id)))
+    return row if artist or title or spotify_id or isrc else None
+
+
+def _linked(address: str, title: str) -> Row | Skipped:
+    """What the cell that holds an id, a URI or a link says on its own."""
+    if ID.fullmatch(bare := address.removeprefix("spotify:track:")):
+        return Row(spotify_id=bare)
+    link = parse_link(address) if address else None
+    return (link and entry_for(link, title or address)) or Row()
 
 
 def _lead(credit: str, count: int, several: bool) -> tuple[str, bool]:
@@ -120,15 +129,9 @@ def _lead(credit: str, count: int, several: bool) -> tuple[str, bool]:
         return listed[2], False
     if ";" in credit and (several or count > 1):
         return credit.partition(";")[0].strip(), False
+    if "," not in credit:
+        return credit, False
     names = _UNESCAPED_COMMA.split(credit)
     if len(names) in (1, count) or "\\," in credit:
         return names[0].replace("\\,", ",").strip(), False
     return credit, count != 1
-
-
-def _count(cell: str) -> int | None:
-    """Counts are whole, so a separator before three digits can only group thousands."""
-    if cell.isdecimal() and len(cell) < 10:
-        return int(cell)
-    spelt = _COUNT.fullmatch(tidy(cell)) if cell else None
-    return int(re.sub(r"\D", "", spelt[1])) if spelt else None

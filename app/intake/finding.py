@@ -14,6 +14,8 @@ _VIDEO_NOTE = re.compile(
     r"|\s(?:[-|]\s)?official (?:music |lyric )?(?:video|audio)$",
     re.IGNORECASE,
 )
+_HIT_LISTINGS = 3
+_HIT_SHARE = 0.02  # of the artist's listings
 
 
 class Found(NamedTuple):
@@ -27,28 +29,30 @@ class Finder:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._artist = cache(lambda name: catalog.artist_by_key.get(artist_key(name)))
+        self._title_key = cache(lambda title: title_key(_VIDEO_NOTE.sub("", title) or title))
         self._songs = cache(lambda artist: _songs(catalog, artist))
         self._near_artists = cache(lambda name: _near_artists(catalog, name))
 
     def song(self, credit: str, title: str) -> Found | None:
         """The song of that very title by anyone in the credit."""
         credit = credits.whole(credit)
-        leads = [credit, *(lead for lead, _ in credits.splits(credit))]
-        for name in leads:
-            if (track := self._exact(self._artist(name), title)) is not None:
-                return Found(track, name)
-        if len(leads) > 1 and (self._artist(credit) is None or credits.without_guests(credit) != credit):
-            first, *guests = credits.members(credit)
-            for name in guests:  # sources disagree about who leads a duet
-                if (track := self._exact(self._artist(name.rstrip(")]")), title)) is not None:
-                    return Found(track, first)
+        whole = self._artist(credit)
+        if (track := self._exact(whole, title)) is not None:
+            return Found(track, credit)
+        leads = [(lead, lead) for lead, _ in credits.splits(credit)]
+        first, *guests = credits.members(credit)  # sources disagree about who leads a duet
+        for name, lead in leads + [(guest, first) for guest in guests]:
+            track = self._exact(self._artist(name), title)
+            # A band that the library knows is not its singer, though their hits do get credited to either.
+            if track is not None and (whole is None or self._is_hit(track)):
+                return Found(track, lead)
         return None
 
     def near_song(self, credit: str, title: str, joined: bool) -> Found | None:
-        """The song, allowing a slip in either the title or the artist, but not in both."""
-        lead = self.artist(credit, joined)
-        if lead and (track := self._near(lead.position, _VIDEO_NOTE.sub("", title) or title)) is not None:
-            return Found(track, lead.lead)
+        """The song, allowing a missing subtitle or one slip, in the title or in the artist."""
+        if lead := self.artist(credit, joined):
+            tracks = (search(lead.position, title) for search in (self._misspelt, self._shortened))
+            return next((Found(track, lead.lead) for track in tracks if track is not None), None)
         name = credits.likely_lead(credits.whole(credit), joined)
         tracks = (self._exact(artist, title) for artist in self._near_artists(name))
         return next((Found(track, name) for track in tracks if track is not None), None)
@@ -61,7 +65,7 @@ class Finder:
         likely = credits.likely_lead(credit, joined)
         for lead, rest in credits.splits(credit):
             artist = self._artist(lead)
-            if artist is not None and (lead == likely or self._starts_with_artist(rest)):
+            if artist is not None and (lead.startswith(likely) or self._starts_with_artist(rest)):
                 return Found(artist, lead)
         return None
 
@@ -77,19 +81,29 @@ class Finder:
     def _exact(self, artist: int | None, title: str) -> int | None:
         if artist is None:
             return None
-        return self._most_listed(self._songs(artist).get(title_key(_VIDEO_NOTE.sub("", title) or title)))
+        return self._most_listed(self._songs(artist).get(self._title_key(title)))
 
-    def _near(self, artist: int, title: str) -> int | None:
-        songs, titles = self._songs(artist), self._catalog.titles
-        key, keys = title_key(title), list(songs)
-        for place in spelling.near_titles(key, keys):
-            if spelling.same_numbering(title, titles[songs[keys[place]]]):
-                return self._most_listed(songs[keys[place]])
-        longer = (songs[other] for other in keys if other.startswith(key) or other.endswith(key))
-        subtitled = [track for track in longer if spelling.short_key(titles[track]) == key]
-        if len(subtitled) == 1:
-            return self._most_listed(subtitled[0])
-        return self._most_listed(songs.get(spelling.short_key(title) or ""))
+    def _misspelt(self, artist: int, title: str) -> int | None:
+        songs, titles, key = self._songs(artist), self._catalog.titles, self._title_key(title)
+        for other in spelling.near_titles(key, list(songs)):
+            if spelling.same_numbering(title, titles[songs[other]]):
+                return self._most_listed(songs[other])
+        shorter = (songs[other] for other in songs if len(key) > len(other) + 3 and key.startswith(other))
+        return self._most_listed(next((t for t in shorter if spelling.same_but_for_a_slip(title, titles[t])), None))
+
+    def _shortened(self, artist: int, title: str) -> int | None:
+        """People leave the subtitle off a hit. Among an artist's other songs, brackets mostly mark another take."""
+        songs, key = self._songs(artist), self._title_key(title)
+        for other in songs:
+            track = self._most_listed(songs[other]) if other.startswith(key) or other.endswith(key) else None
+            if track is not None and self._is_hit(track) and spelling.short_key(self._catalog.titles[track]) == key:
+                return track
+        return None
+
+    def _is_hit(self, track: int) -> bool:
+        catalog = self._catalog
+        artist_listings = catalog.artist_listings[catalog.data.track_artist[track]]
+        return bool(catalog.listings[track] >= max(_HIT_LISTINGS, _HIT_SHARE * artist_listings))
 
     def _most_listed(self, track: int | None) -> int | None:
         """The best known release of the same song."""
@@ -104,7 +118,6 @@ def _songs(catalog: Catalog, artist: int) -> dict[str, int]:
 
 def _near_artists(catalog: Catalog, name: str) -> list[int]:
     """Most listed first."""
-    key = artist_key(name)
-    keys = [other for other in spelling.near_artists(key, catalog.artist_keys) if other != key]
+    keys = spelling.near_artists(name, catalog.artist_keys)
     artists = [artist for artist in catalog.artist_by_key.find(keys).tolist() if artist >= 0] if keys else []
     return sorted(artists, key=lambda artist: -catalog.artist_listings[artist])

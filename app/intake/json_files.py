@@ -10,7 +10,7 @@ import msgspec
 from app.errors import SegueError
 from app.intake.collecting import HISTORY, LIBRARY, Entry, Part
 from app.intake.fields import entry_from, find_fields
-from app.intake.limits import MAX_DEPTH, MAX_LINES, too_deep, too_large
+from app.intake.limits import MAX_DEPTH, too_deep
 from app.intake.playlist_files import located_entry
 from app.intake.rows import EPISODE, Skipped
 
@@ -24,8 +24,6 @@ _LINES_OF_JSON = re.compile(r"\{.*\}[ \t]*\n\s*\{")
 
 
 def read_json(text: str) -> list[Part]:
-    if text.count("{") + text.count("[") > MAX_LINES:
-        raise too_large(f"This JSON file has more than {MAX_LINES:,} records")
     decoder = msgspec.json.Decoder()
     try:
         document = decoder.decode_lines(text) if _LINES_OF_JSON.match(text) else decoder.decode(text)
@@ -57,8 +55,8 @@ def _parts(value: Any, name: str, depth: int) -> Iterator[Part]:
     elif isinstance(value, list):
         entries: list[Entry] = []
         history = totals = False
-        for item in value:
-            cells = _cells(item) if isinstance(item, dict) else {"id": item} if isinstance(item, str) else {}
+        for item in (item for item in value if isinstance(item, dict | list)):
+            cells = _cells(item) if isinstance(item, dict) else {}
             if entry := _entry(cells):
                 entries.append(entry)
                 history, totals = history or "played_at" in cells, totals or "plays" in cells
@@ -79,15 +77,17 @@ def _entry(cells: dict[str, str]) -> Entry | None:
 
 
 def _cells(record: dict[str, Any], depth: int = 0) -> dict[str, str]:
-    """The record's fields as text, with those of the records that it wraps."""
+    """The record's fields as text, with those of the records that it wraps. Nothing for a playlist or a page."""
+    if "header" in record:  # Google's activity records
+        return _youtube_cells(record)
+    if record.get("track") is True:  # how Spotify's API says that this is no episode
+        del record["track"]
     keys, wrappers, holds_lists = _shape(tuple(record))
     if any(isinstance(record[key], list) or (key == "tracks" and isinstance(record[key], dict)) for key in holds_lists):
         return {}
     cells = {field: text for field, key in keys if (text := _text(record[key]))}
     for key in wrappers:
         if isinstance(record[key], dict) and depth < 2:
-            if key in ("track", "episode", "audiobook"):
-                cells.pop("title", None)
             cells = cells | _cells(record[key], depth + 1) | ({"kind": key} if key in ("episode", "audiobook") else {})
     if "artists" in cells and isinstance(record.get("artists"), list):
         cells["artist"] = cells.pop("artists")
@@ -96,8 +96,6 @@ def _cells(record: dict[str, Any], depth: int = 0) -> dict[str, str]:
         flat = [place for some in places for place in (some if isinstance(some, list) else [some])]
         if addresses := "\n".join(place for place in flat if isinstance(place, str)):
             cells["location"] = addresses
-    if "header" in record:  # Google's activity records
-        return _youtube_cells(record)
     return cells
 
 

@@ -6,14 +6,14 @@ MAX_UPLOAD_BYTES = 100 * 2**20  # also for each file in a zip
 MAX_TEXT_CHARS = 5_000_000
 MAX_UNPACKED_BYTES = 2**30
 MAX_ZIP_MEMBERS = 5_000
-MAX_LINES = 1_000_000  # lines of a table, or JSON objects and lists, in one file
-MAX_XML_ELEMENTS = 5_000_000
+MAX_RECORDS = 1_500_000  # in a file or a whole zip: lines, JSON objects and lists, or pairs of XML elements
+MAX_LINE_CHARS = 100_000  # in a table
+MAX_COLUMNS = 500
 MAX_DEPTH = 50  # of JSON and XML
 MAX_ROWS = 100_000  # different tracks
 MAX_NAME_CHARS = 300  # longer names are cut
 MAX_COLLECTION_LINKS = 200  # playlist, album, artist and short links
 MAX_REMOTE_LINKS = 10  # those of them that Spotify has to be asked about
-MAX_LOOK_UPS = 400  # bare ids sent to ReccoBeats at one request
 
 TOO_LARGE = "too_large"
 

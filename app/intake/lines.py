@@ -26,7 +26,7 @@ MARKER = re.compile(
     r"(?:[-–—*+>] |[•·▪●◦‣] ?|[#(\[]?\d{1,5}(?:[.)\]:] |[.)](?=[^\W\d]))|#\d+ |\[?\d+(?::\d\d)+\]? )(?:[-–—] )?"
 )
 
-_BY = re.compile(r",? by(?= )", re.IGNORECASE)
+_BY = re.compile(r",? by(?= (?!(?:me|you|(?:my|your) ?(?:self|side))$))", re.IGNORECASE)
 _QUOTED_TITLE = re.compile(r"(.+?),? [\"“„«](.+)[\"”“»]|(.+?) ?[「『](.+)[」』]")
 _GAP = re.compile(r"[\s,;:/_–-]+")
 _QUOTED = re.compile(r"[\"“„«]([^\"“”„«»]+)[\"”“»]|‘(.+)’")

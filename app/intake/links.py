@@ -19,7 +19,7 @@ class Link(NamedTuple):
 ID = re.compile(r"[0-9A-Za-z]{22}")
 # Anything that looks like an address, whoever's it is.
 ADDRESS = re.compile(
-    r"(?:https?://|\b(?:spotify|segue):(?=[a-z]+:)|(?<![\w./@-])(?:[a-z0-9-]+\.){1,4}[a-z]{2,4}/(?=\w+[/?]|\w{5}))"
+    r"(?:https?://|\b(?:spotify|segue):(?=[a-z]+:)|(?<![\w./@-])(?:[a-z0-9-]+\.){1,4}(?:com|org|net|link|fi|be|fm)/)"
     r"(?:(?![,;](?:https?://|spotify:))[^\s<>\"])+",
     re.IGNORECASE,
 )

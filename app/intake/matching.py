@@ -20,6 +20,7 @@ from models.dataset import Query
 By = Literal["id", "isrc", "name", "artist"]
 
 _SHORTEST_MISSPELT_ARTIST = 6  # with no title to confirm it
+_WELL_KNOWN = 20  # listings
 
 
 @dataclass(frozen=True)
@@ -101,12 +102,15 @@ class _Matcher:
         if not row.title:
             return self._lone_name(row, row.artist)
         options = sorted(_readings(row), key=lambda reading: -self._styles[reading.style])
-        for reading in options:
+        # Many titles are also some band's name, so only the list's own way round can be trusted for an artist alone.
+        trusted = [option for option in options if self._styles[option.style] == self._styles[options[0].style]]
+        known = [(found, option) for option in trusted if (found := self._finder.artist(option.artist, row.joined))]
+        if not self._styles:  # nothing shows the order, so the usual one yields only to a well-known name
+            listings = self._catalog.artist_listings
+            known = [(f, o) for f, o in known if o.style != Style.TITLE_FIRST or listings[f.position] >= _WELL_KNOWN]
+        for reading in trusted if known else options:
             if found := self._finder.near_song(reading.artist, reading.title, row.joined):
                 return self._track(replace(row, artist=found.lead, title=reading.title), "name", found.position)
-        # Many titles are also some band's name, so only the list's own way round can be trusted for an artist alone.
-        options = [option for option in options if self._styles[option.style] == self._styles[options[0].style]]
-        known = [(found, option) for option in options if (found := self._finder.artist(option.artist, row.joined))]
         if known:
             found, reading = max(known, key=lambda pair: self._catalog.artist_listings[pair[0].position])
             lead = credits.without_guests(found.lead)

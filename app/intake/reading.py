@@ -8,12 +8,12 @@ import msgspec
 from app.errors import SegueError
 from app.intake import archives, json_files, xml_files
 from app.intake.collecting import Part, collect
-from app.intake.limits import MAX_LINES, MAX_LOOK_UPS, MAX_TEXT_CHARS, MAX_UPLOAD_BYTES, TOO_LARGE, too_large
+from app.intake.limits import MAX_RECORDS, MAX_TEXT_CHARS, MAX_UPLOAD_BYTES, TOO_LARGE, too_large
 from app.intake.linked import Follower, remote_part, remote_row
 from app.intake.matching import match
 from app.intake.playlist_files import is_playlist_file, read_playlist_file
 from app.intake.rows import Music, Skipped, tidy
-from app.intake.tables import read_table
+from app.intake.tables import other_table_header, read_table
 from app.intake.typed import read_lines
 from app.library.catalog import Catalog
 from app.services.remote import RemotePlaylist
@@ -67,10 +67,10 @@ def unknown_ids(music: Music, catalog: Catalog) -> list[str]:
 
 
 def with_looked_up(music: Music, catalog: Catalog, settings: Settings) -> Music:
-    """`music` with names and audio features for its first `MAX_LOOK_UPS` unknown ids, which go to ReccoBeats."""
+    """`music` with names and audio features for its unknown ids, of which `reccobeats.MAX_IDS` at most are sent."""
     from app.services import reccobeats  # slow to import, and most inputs need no service
 
-    ids = unknown_ids(music, catalog)[:MAX_LOOK_UPS]
+    ids = unknown_ids(music, catalog)
     found = reccobeats.look_up(settings, ids) if ids else {}
     rows = []
     for row in music.rows:
@@ -82,9 +82,12 @@ def with_looked_up(music: Music, catalog: Catalog, settings: Settings) -> Music:
 
 
 def _zip_parts(data: bytes, follower: Follower) -> Iterator[Part]:
+    records = 0
     for path, content in archives.members(data):
         try:
             text = _decoded(content, path.name)
+            records += _records(text)
+            _check_records(records)
             # Account data is full of notes and logs. Read as typed lines, they would pass for songs.
             parts = _structured(text, path.name, follower.catalog) or []
         except SegueError as error:
@@ -97,12 +100,14 @@ def _zip_parts(data: bytes, follower: Follower) -> Iterator[Part]:
 def _file_parts(data: bytes, subject: str, follower: Follower) -> list[Part]:
     text = _decoded(data, subject)
     parts = _structured(text, subject, follower.catalog)
-    if parts is None:
-        parts = read_lines(text, follower)
-        if not _is_music(parts, follower.catalog):
-            opening = tidy(text.partition("\n")[0])[:60]
-            raise _no_playlist(subject, f"text that starts “{opening}” and does not list songs" if text else "empty")
-    return parts
+    if parts is not None:
+        return parts
+    if len(text) > MAX_TEXT_CHARS:
+        raise too_large(f"{subject} is no table that Segue knows, and is longer than {MAX_TEXT_CHARS:,} characters")
+    if _is_music(parts := read_lines(text, follower), follower.catalog):
+        return parts
+    opening = tidy(text.partition("\n")[0])[:60]
+    raise _no_playlist(subject, f"text that starts “{opening}” and does not list songs" if text else "empty")
 
 
 def _decoded(data: bytes, subject: str) -> str:
@@ -111,18 +116,22 @@ def _decoded(data: bytes, subject: str) -> str:
     for signatures, kind in _SIGNATURES.items():
         if data.startswith(signatures):
             raise _no_playlist(subject, kind)
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # No threshold for mess: the names of songs are messy.
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
     if text is None:
         raise _no_playlist(subject, "not text in UTF-8, UTF-16 or Windows-1252")
     return _plain(str(text))
 
 
 def _plain(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \n").rstrip("\x00\x1a \n")
+    """`text` with one kind of line end, and without the code fence that a chat puts around it."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \n").rstrip("\x00\x1a \n")
+    return text.partition("\n")[2].removesuffix("```").strip("\n") if text.startswith("```") else text
 
 
 def _structured(text: str, subject: str, catalog: Catalog) -> list[Part] | None:
     """The parts of a format that announces itself, or None for free text."""
+    _check_records(_records(text))
     opening = text[:200].lstrip()
     if json_files.START.match(opening):
         kind, parts = "JSON with no tracks in it", json_files.read_json(text)
@@ -130,17 +139,30 @@ def _structured(text: str, subject: str, catalog: Catalog) -> list[Part] | None:
         kind, parts = "a web page", []
     elif xml_files.START.match(opening):
         kind, parts = "XML with no tracks in it", xml_files.read_xml(text.lstrip())
-    elif text.count("\n") > MAX_LINES:
-        raise too_large(f"{subject} has more than {MAX_LINES:,} lines")
     elif not opening.upper().startswith("#EXT") and (table := read_table(text, catalog)) is not None:
         kind, parts = "a table with no tracks in it", table
     elif is_playlist_file(text):
         kind, parts = "a playlist with no tracks in it", read_playlist_file(text)
+    elif header := other_table_header(text):
+        kind, parts = f"a table whose first row, “{tidy(', '.join(header))[:100]}”, names no artist and title", []
     else:
         return None
     if not any(part.entries for part in parts):
         raise _no_playlist(subject, kind)
     return parts
+
+
+def _records(text: str) -> int:
+    """A quick measure of how much work `text` is to read."""
+    opening = text[:200].lstrip()
+    if json_files.START.match(opening):
+        return text.count("{") + text.count("[")
+    return (text.count("<") - text.count("</")) // 2 if xml_files.START.match(opening) else text.count("\n")
+
+
+def _check_records(count: int) -> None:
+    if count > MAX_RECORDS:
+        raise too_large(f"This holds more than {MAX_RECORDS:,} lines or records")
 
 
 def _is_music(parts: list[Part], catalog: Catalog) -> bool:

@@ -1,6 +1,7 @@
 """A listener's music as it was read. It is stored as JSON, so it holds only names and public ids."""
 
 import re
+import unicodedata
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,9 +58,9 @@ class Music(Struct, frozen=True, omit_defaults=True):
     def only(self, playlist_name: str) -> "Music":
         """The playlist of that name, in its own order. Letter case matters only between two that differ in it."""
         number = self._number_of(tidy(playlist_name))
-        listed = [(listing, row) for row in self.rows for listing in row.listings if listing.playlist == number]
         if not self.playlists:
             return self
+        listed = [(listing, row) for row in self.rows for listing in row.listings if listing.playlist == number]
         listed.sort(key=lambda pair: pair[0].position)
         return Music(
             tuple(replace(row, plays=listing.plays, listings=()) for listing, row in listed),
@@ -81,8 +82,9 @@ class Music(Struct, frozen=True, omit_defaults=True):
 
 
 def one_line(text: str) -> str:
-    """`text` without control characters, and with single plain spaces between its words."""
-    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
+    """`text` with composed accents, no control characters, and single plain spaces between its words."""
+    printable = text if text.isprintable() else _CONTROLS.sub(" ", text)
+    return " ".join(unicodedata.normalize("NFC", printable).split())
 
 
 def tidy(text: str) -> str:

@@ -7,28 +7,30 @@ from bisect import bisect_left
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from app.library.names import plain_title, title_key
+from app.library.names import artist_key, plain_title, title_key
 from models.arrays import Texts
 from models.text import words
 
-_SHORTEST = 4  # one letter changes a shorter name into another
-_TWO_SLIPS_FROM = 16
+_SHORTEST_TITLE = 5  # one letter turns "Hope" into "Home"
+_SHORTEST_ARTIST = 4  # shorter, because the title has to confirm it
 _NUMBERS = re.compile(r"\d+")
 _NUMERAL = re.compile(r"[ivx]+|[b-z]")
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]|\s[-–—]\s.*")
+_BRACKETED = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _OTHER_TAKE = re.compile(
-    r"\d|\b(?:live|vivo|\w*mix\w*|rmx|edit|version|acoustic\w*|unplugged|instrumental|demo|karaoke|cover|reprise|dub|"
-    r"session\w*|part|pt|interlude|intro|outro|skit|extended|vip|bootleg|flip|rework|remake|recorded|stripped|slowed|"
-    r"sped|a ?capp?ella|commentary|take|[ivx]+)\b"
+    r"\d|\b(?:live|vivo|directo|\w*mix\w*|rmx|edit|vers\w*|ac\w?usti\w*|unplugged|instrumental|demo|karaoke|cover|"
+    r"reprise|dub|session\w*|part\w?|pt|interlude|intro|outro|skit|extended|vip|bootleg|flip|rework|remake|recorded|"
+    r"stripped|slowed|sped|arr|a ?capp?ella|commentary|take|[ivx]{2,})\b"
 )
 
 
-def near_titles(key: str, keys: list[str]) -> list[int]:
-    """The places in `keys` that are within a slip or two of `key`, nearest first."""
-    if len(key) < _SHORTEST or not _is_alphabetic(key):
-        return []
-    slips = 1 + (len(key) >= _TWO_SLIPS_FROM)
-    return [place for _, _, place in process.extract(key, keys, scorer=OSA.distance, score_cutoff=slips, limit=5)]
+def near_titles(key: str, keys: list[str]) -> list[str]:
+    """Those of `keys` that are one slip from `key`."""
+    return _within_a_slip(key, keys) if len(key) >= _SHORTEST_TITLE and _is_alphabetic(key) else []
+
+
+def same_but_for_a_slip(title: str, other: str) -> bool:
+    """Compares whole titles, and so finds a slip in a suffix, such as "Remastred", that keys would have dropped."""
+    return OSA.distance("".join(words(title)), "".join(words(other)), score_cutoff=1) <= 1
 
 
 def same_numbering(title: str, other: str) -> bool:
@@ -43,25 +45,31 @@ def same_numbering(title: str, other: str) -> bool:
 def short_key(title: str) -> str | None:
     """The key of "Sweet Dreams (Are Made of This)" without its subtitle. None if it has none, or names another take."""
     plain = plain_title(title)
-    asides = " ".join(words(" ".join(_ASIDE.findall(plain))))
-    short = _ASIDE.sub("", plain).strip()
-    return title_key(short) if asides and short and not _OTHER_TAKE.search(asides) else None
+    subtitle = " ".join(words(" ".join(_BRACKETED.findall(plain))))
+    return title_key(_BRACKETED.sub("", plain)) if subtitle and not _OTHER_TAKE.search(subtitle) else None
 
 
-def near_artists(key: str, artist_keys: Texts) -> list[str]:
-    """The keys that are one slip from `key`."""
-    if len(key) < _SHORTEST or not _is_alphabetic(key):
+def near_artists(name: str, artist_keys: Texts) -> list[str]:
+    """The keys of the artists whose names may be one slip from `name`."""
+    key = artist_key(name)
+    if len(key) < _SHORTEST_ARTIST or not _is_alphabetic(key):
         return []
     # One slip, even a swap of neighbours, leaves intact either what is before the middle letter or what is after it.
     middle = len(key) // 2
     forwards, backwards = _sorted_keys(artist_keys)
     near = _near(key, middle, forwards) + [k[::-1] for k in _near(key[::-1], len(key) - middle - 1, backwards)]
-    return [other for other in dict.fromkeys(near) if _NUMBERS.findall(other) == _NUMBERS.findall(key)]
+    first, _, rest = name.partition(" ")
+    if rest and OSA.distance(first.lower(), "the") == 1:  # keys leave out "The", but not "Teh"
+        near.append(artist_key(rest))
+    return [other for other in dict.fromkeys(near) if other != key and _NUMBERS.findall(other) == _NUMBERS.findall(key)]
 
 
 def _near(key: str, intact: int, keys: list[str]) -> list[str]:
-    alike = keys[bisect_left(keys, key[:intact]) : bisect_left(keys, key[:intact] + "\U0010ffff")]
-    return [other for other, _, _ in process.extract(key, alike, scorer=OSA.distance, score_cutoff=1, limit=20)]
+    return _within_a_slip(key, keys[bisect_left(keys, key[:intact]) : bisect_left(keys, key[:intact] + "\U0010ffff")])
+
+
+def _within_a_slip(key: str, keys: list[str]) -> list[str]:
+    return [other for other, _, _ in process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=20)]
 
 
 def _is_alphabetic(key: str) -> bool:

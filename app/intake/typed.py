@@ -1,13 +1,14 @@
 """Lines that someone typed or pasted: links, "Artist - Title" and artists' names, in any mix."""
 
 import re
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
 from app.errors import SegueError
 from app.intake.collecting import Entry, Part
 from app.intake.fields import find_fields
-from app.intake.limits import MAX_ROWS, too_large
+from app.intake.limits import MAX_NAME_CHARS, MAX_ROWS, too_large
 from app.intake.lines import DASH, row_from_line, without_marker
 from app.intake.linked import Follower
 from app.intake.links import ID, Link, entry_for, links_in
@@ -18,17 +19,18 @@ from app.library.names import artist_key
 _NOT_SPOTIFY = "not a link to a Spotify playlist, album, artist or track"
 _LENGTH = re.compile(r" (?:[-–—] )?[(\[]\d{1,2}:\d\d[)\]]$")
 _DECORATION = re.compile(r"[-=_*~#`,;\s]*")
-_LONGEST_LINE = 2 * 300 + 3
+_NUMBER = re.compile(r"(\d{1,5}) (?:[-–—] )?(?=.)")
+_LONGEST_LINE = 2 * MAX_NAME_CHARS
 _HEADING_LINES = 3
 
 
 def read_lines(text: str, follower: Follower) -> list[Part]:
     """Raises the first link's failure if nothing else was found."""
-    lines = [one_line(line.strip().replace("\t", " - ", _is_two_cells(line))) for line in text.split("\n")]
-    lines = [line for line in lines if not _DECORATION.fullmatch(line)]
-    if len(lines) > MAX_ROWS:
+    filled = [line.strip() for line in text.split("\n") if not _DECORATION.fullmatch(line)]
+    if len(filled) > MAX_ROWS:
         raise too_large(f"This has more than {MAX_ROWS:,} lines")
-    title, lines = _split_heading(lines, follower.catalog)
+    lines = [one_line(line.replace("\t", " - ") if _is_two_cells(line) else line) for line in filled]
+    title, lines = _split_heading(_without_count(lines), follower.catalog)
     bare_ids = sum(bool(ID.fullmatch(line)) for line in lines)
     parts = [Part([], title)]
     for line in lines:
@@ -48,39 +50,57 @@ def read_lines(text: str, follower: Follower) -> list[Part]:
 
 def _is_two_cells(line: str) -> bool:
     """Whether a tab stands where a dash would, as in two columns copied from a sheet."""
-    left, _, right = line.strip().partition("\t")
+    left, _, right = line.partition("\t")
     return bool(right) and "\t" not in right and not DASH.search(line) and any(map(str.isalpha, left))
 
 
+def _without_count(lines: list[str]) -> list[str]:
+    """Numbers without punctuation are part of a name, unless they count the lines."""
+    numbered = [(number, found) for number, line in enumerate(lines) if (found := _NUMBER.match(line))]
+    counts = [int(found[1]) for _, found in numbered]
+    if len(counts) < 2 or 2 * len(counts) <= len(lines) or any(abs(a - b) != 1 for a, b in pairwise(counts)):
+        return lines
+    ends = {number: found.end() for number, found in numbered}
+    return [line[ends.get(number, 0) :] for number, line in enumerate(lines)]
+
+
 def _split_heading(lines: list[str], catalog: Catalog) -> tuple[str, list[str]]:
-    """Lines above a list of songs that are neither songs nor artists are its heading."""
-
-    def is_entry(line: str) -> bool:
-        return bool(links_in(line)) or bool(row_from_line(line[:_LONGEST_LINE]).title)
-
-    def is_heading(line: str) -> bool:
-        if line.startswith("# ") or find_fields(DASH.split(line)).keys() & {"artist", "artists", "id", "title"}:
-            return len(find_fields(DASH.split(line))) == len(DASH.split(line)) or line.startswith("# ")
-        return songs_follow and not is_entry(line) and without_marker(line) == line and not _is_artist(line, catalog)
-
+    """The list's title, if it has one, and the lines below its heading."""
     below = lines[1:50]
-    songs_follow = len(below) > 1 and 4 * sum(map(is_entry, below)) > 3 * len(below) - _HEADING_LINES
-    count = next((n for n, line in enumerate(lines[:_HEADING_LINES]) if not is_heading(line)), _HEADING_LINES)
-    if count >= len(lines):
-        return "", lines
-    titled = count and not find_fields(DASH.split(lines[0])) and "." not in lines[0][-1]
-    return lines[0].strip("#:* ") if titled else "", lines[count:]
+    songs_follow = len(below) > 1 and sum(map(_is_song, below)) >= max(2, 0.75 * len(below) - _HEADING_LINES)
+
+    def is_title(line: str) -> bool:
+        plain = not _is_song(line) and without_marker(line) == line and not _artists_in(line, catalog)
+        return line.startswith("# ") or (songs_follow and plain and not _names_columns(line))
+
+    heading = list(takewhile(lambda line: is_title(line) or _names_columns(line), lines[:-1][:_HEADING_LINES]))
+    return next(filter(is_title, heading), "").strip("#:* "), lines[len(heading) :]
+
+
+def _names_columns(line: str) -> bool:
+    """Whether this is a line such as "Artist - Title" or "Spotify URI"."""
+    cells = DASH.split(line[:_LONGEST_LINE])
+    return len(find_fields(cells)) == len(cells)
+
+
+def _is_song(line: str) -> bool:
+    return bool(links_in(line) or row_from_line(line[:_LONGEST_LINE]).title)
 
 
 def _named(line: str, catalog: Catalog) -> list[Row]:
-    line = _LENGTH.sub("", without_marker(line[:_LONGEST_LINE])).strip()
-    row = row_from_line(line)
-    if row.title and (DASH.search(line) or not _is_artist(line, catalog)):
-        return [row]
-    names = [name for name in map(str.strip, re.split("[,;]", line)) if name]
-    if len(names) > 1 and not _is_artist(line, catalog) and all(_is_artist(name, catalog) for name in names):
-        return [Row(name) for name in names]
-    return [Row(line, line=line)] if line else []
+    line = without_marker(_LENGTH.sub("", line[:_LONGEST_LINE])).strip()
+    if not DASH.search(line) and (artists := _artists_in(line, catalog)):
+        return [Row(artist, line=artist) for artist in artists]
+    return [row_from_line(line)] if line else []
+
+
+def _artists_in(line: str, catalog: Catalog) -> list[str]:
+    """The names on a line that holds only artists whom the library knows."""
+    line = line[:_LONGEST_LINE]
+    for names in ([line], re.split("[,;] ", line)):
+        if (catalog.artist_by_key.find(map(artist_key, names)) >= 0).all():
+            return names
+    return []
 
 
 def _with_names(entry: Entry, beside: str) -> Entry:
@@ -105,7 +125,3 @@ def _require_rows(parts: list[Part], follower: Follower) -> None:
             "export the playlist as a file, or type the songs as “Artist - Title”."
         )
         raise SegueError("unsupported_link", message)
-
-
-def _is_artist(name: str, catalog: Catalog) -> bool:
-    return catalog.artist_by_key.get(artist_key(name)) is not None

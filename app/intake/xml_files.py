@@ -10,7 +10,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 from app.errors import SegueError
 from app.intake.collecting import LIBRARY, Entry, Part
 from app.intake.fields import entry_from
-from app.intake.limits import MAX_DEPTH, MAX_XML_ELEMENTS, too_deep, too_large
+from app.intake.limits import MAX_DEPTH, too_deep
 from app.intake.playlist_files import located_entry
 from app.intake.rows import Skipped, tidy
 
@@ -38,8 +38,6 @@ class _Builder(TreeBuilder):
 
 
 def read_xml(text: str) -> list[Part]:
-    if text.count("<") - text.count("</") > MAX_XML_ELEMENTS:
-        raise too_large(f"This XML file has more than {MAX_XML_ELEMENTS:,} elements")
     parser = DefusedXMLParser(target=_Builder())
     try:
         parser.feed(text)

@@ -6,6 +6,7 @@ from models.text import words
 
 _GUESTS = r"(?:feat\b\.?|ft\b\.?|featuring\b)"
 _FEATURING = re.compile(rf"\s+{_GUESTS}\s.*?(?=\s[-–—]\s|\s*[(\[]|$)", re.IGNORECASE)
+_ARTIST_GUESTS = re.compile(rf"\s[(\[]?{_GUESTS}\s.*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]|\s[-‐‑–—−]\s((?:(?!\s[-‐‑–—−]\s)[^()\[\]])*)")
 # A suffix made only of these words names another release of the same recording.
 _SAME_RECORDING = re.compile(
@@ -18,7 +19,7 @@ _WITH_GUEST = re.compile(r"with (?!(?:you|me|my|your|love|a|an|the|or|us|it|him|
 
 def artist_key(artist: str) -> str:
     """The same for every spelling of one artist, and never empty unless the name is."""
-    parts = words(_FEATURING.sub("", artist).replace("$", "s").replace(" + ", " and "))
+    parts = words(_ARTIST_GUESTS.sub("", artist).replace("$", "s").replace(" + ", " and "))
     if len(parts) > 1 and parts[0] == "the":
         parts = parts[1:]
     return "".join(parts) or artist.strip().casefold()
