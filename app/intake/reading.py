@@ -31,6 +31,7 @@ _SIGNATURES = {
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!"): "an archive other than a zip",
 }
 _LINES_JUDGED = 200
+_PROSE_CHARS = 120  # a longer line with a dash or a "by" in it is a sentence
 
 
 def read_text(text: str, catalog: Catalog, settings: Settings, spotify_token: str | None = None) -> Music:
@@ -118,9 +119,9 @@ def _decoded(data: bytes, subject: str) -> str:
             raise _no_playlist(subject, kind)
     # No threshold for mess: the names of songs are messy.
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
-    if text is None:
+    if text is None or "\x00" in (plain := _plain(str(text))):
         raise _no_playlist(subject, "not text in UTF-8, UTF-16 or Windows-1252")
-    return _plain(str(text))
+    return plain
 
 
 def _plain(text: str) -> str:
@@ -169,7 +170,9 @@ def _is_music(parts: list[Part], catalog: Catalog) -> bool:
     """Whether a good share of the lines are songs or known artists. Any text at all can be read as lines."""
     music = collect(parts)
     rows = match(Music(music.rows[:_LINES_JUDGED]), catalog).rows
-    likely = sum(bool(row.by or row.row.title or row.row.spotify_id) for row in rows)
+    likely = sum(
+        bool(m.by or m.row.spotify_id or (m.row.title and len(m.row.line or "") <= _PROSE_CHARS)) for m in rows
+    )
     return 2 * likely >= len(rows) > 0 or (bool(music.skipped) and not rows)
 
 

@@ -28,6 +28,7 @@ def error_of(read, data):
     ("data", "found"),
     [
         (b"", "empty"),
+        (b"\x00\x01 - \x02", "not text"),
         (b"%PDF-1.7", "a PDF"),
         (b"\x89PNG\r\n", "a picture"),
         (b"<!DOCTYPE html><html><p>Sign in", "a web page"),
