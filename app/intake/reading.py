@@ -119,7 +119,8 @@ def _decoded(data: bytes, subject: str) -> str:
             raise _no_playlist(subject, kind)
     # No threshold for mess: the names of songs are messy.
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
-    if text is None or "\x00" in (plain := _plain(str(text))):
+    # Further on, a NUL is more likely to be the padding of a song's tag.
+    if text is None or "\x00" in (plain := _plain(str(text)))[:8]:
         raise _no_playlist(subject, "not text in UTF-8, UTF-16 or Windows-1252")
     return plain
 

@@ -46,6 +46,7 @@ def test_separators_encodings_and_headers_make_no_difference(upload, songs, deli
         ("Date Played,Track Description,Play Duration Milliseconds", "20240101,ABBA - SOS,200000"),
         ("Track name,Artist name", "ABBA - SOS,AbbaVEVO"),
         ("Song,Band,Type", "SOS,ABBA,Album"),
+        ("Artist,Title", "ABBA\x00,SOS"),
         ("歌手,歌名", "ABBA,SOS"),
         ("sep=;\nArtist;Title", "ABBA;SOS"),
         ("artist, title, note", 'ABBA, "SOS", "loud, fast"'),
