@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.errors import SegueError
 
 
 class Settings(BaseSettings):
@@ -14,6 +16,8 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("segue"))
     database_url: str | None = None  # PostgreSQL; without it, two SQLite files under `home`
+    secret_key: str | None = Field(default=None, repr=False)  # signs cookies; without it, a file under `home` does
+    public_url: str | None = None  # where visitors reach the site, if it is behind a proxy
     rate_limit: str = "600 per minute"  # per address, or "off"
 
     spotify_client_id: str | None = Field(default=None, validation_alias="SPOTIPY_CLIENT_ID")
@@ -29,3 +33,17 @@ class Settings(BaseSettings):
     @property
     def has_spotify_keys(self) -> bool:
         return bool(self.spotify_client_id and self.spotify_client_secret)
+
+    @property
+    def bundles(self) -> Path:
+        return self.home / "bundles"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise SegueError(
+            "settings", f"SEGUE_{str(problem['loc'][0]).upper()} is not valid: {problem['msg']}."
+        ) from error

@@ -28,6 +28,11 @@ class Ragged:
         return cls(starts_of([len(row) for row in arrays]), np.concatenate([np.empty(0, np.int32), *arrays]))
 
     @classmethod
+    def stacked(cls, parts: Sequence["Ragged"]) -> Self:
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(starts_of(lengths), np.concatenate([part.values for part in parts]))
+
+    @classmethod
     def grouping(cls, labels: Ints, count: int) -> Self:
         """Row `i` holds the positions whose label is `i`."""
         return cls(starts_of(np.bincount(labels, minlength=count)), np.argsort(labels, kind="stable").astype(np.int32))
@@ -45,12 +50,19 @@ class Ragged:
     def lengths_of(self, rows: Ints) -> Ints:
         return self.starts[rows + 1] - self.starts[rows]
 
-    def take(self, rows: Ints) -> "Ragged":
-        lengths = self.lengths_of(rows)
+    def take(self, rows: Ints, at_most: int | None = None) -> "Ragged":
+        lengths = self.lengths_of(rows).clip(max=at_most)
         starts = starts_of(lengths)
         places = np.repeat(self.starts[rows] - starts[:-1], lengths)
         places += np.arange(starts[-1])
         return Ragged(starts, self.values[places])
+
+    def rows_holding(self, value: int | np.integer[Any]) -> Ints:
+        return np.searchsorted(self.starts, np.flatnonzero(self.values == value), "right") - 1
+
+    def sums(self, amounts: Floats, rows: Ints) -> Floats:
+        """For each of `rows`, the sum of `amounts` at its values."""
+        return np.array([amounts[self[row]].sum() for row in rows.tolist()], np.float32)
 
     def matrix(self, columns: int) -> Any:
         """A SciPy CSR matrix that counts each value in each row."""
@@ -141,6 +153,11 @@ def largest(values: NDArray[Any], limit: int) -> Ints:
         return np.argsort(-values, kind="stable")
     places = np.sort(np.argpartition(-values, limit)[:limit])
     return places[np.argsort(-values[places], kind="stable")]
+
+
+def ranks_of(scores: Floats) -> Ints:
+    """From 1 for the highest, along the last axis. Equal scores are ranked in order of position."""
+    return np.argsort(np.argsort(-scores, axis=-1, kind="stable"), axis=-1) + 1
 
 
 def distinct(values: Ints) -> Ints:

@@ -19,7 +19,7 @@ class Origin(IntEnum):
     LISTENER = 2  # everything that one listener played, most played first
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Tracks are sorted by artist, then song, so an artist's songs and a song's tracks are each one run."""
 
@@ -58,6 +58,11 @@ class Dataset:
     def song_starts(self) -> Ints:
         """Song `i` is the tracks from `song_starts[i]` up to `song_starts[i + 1]`."""
         return starts_of(np.bincount(self.track_song))
+
+    @cached_property
+    def releases(self) -> Ragged:
+        """Each song's tracks."""
+        return Ragged(self.song_starts, np.arange(self.track_count, dtype=np.int32))
 
     @cached_property
     def artist_starts(self) -> Ints:

@@ -18,6 +18,7 @@ _ALLOWED_IN_PICKLES = {
     ("numpy._core.multiarray", "_reconstruct"),
     ("numpy._core.multiarray", "scalar"),
     ("numpy._core.numeric", "_frombuffer"),
+    ("models.groups.ranker", "GroupRanker"),
     ("sklearn.cluster._kmeans", "KMeans"),
 }
 

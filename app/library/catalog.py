@@ -1,9 +1,11 @@
 """Names and public ids for the positions that models use. Part of a bundle, so serving needs no database."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from app.library.names import song_key
 from models.arrays import Ints, Lookup, Texts
 from models.dataset import Dataset
 
@@ -51,6 +53,12 @@ class Catalog:
 
     def named(self, track: int | np.integer) -> Named:
         return Named(self.artists[track], self.titles[track], self.spotify_ids[track] or None)
+
+    def positions(self, tracks: Sequence[Named]) -> Ints:
+        """Where stored tracks stand in this catalog, by id or else by song; -1 for those that it lacks."""
+        by_id = self.track_by_id.find(track.spotify_id or "" for track in tracks)
+        by_song = self.track_by_song.find(song_key(track.artist, track.title) for track in tracks)
+        return np.where(by_id >= 0, by_id, by_song)
 
     def artist_name(self, artist: int | np.integer) -> str:
         return self.artists[self.artist_tracks[artist]]

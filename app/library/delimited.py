@@ -9,8 +9,6 @@ from typing import Self
 
 from app.library.files import DataFile
 
-_HEADER_LINES = 20
-
 
 @dataclass(frozen=True)
 class Delimited:
@@ -23,8 +21,7 @@ class Delimited:
     @classmethod
     def find(cls, file: DataFile, aliases: Mapping[str, tuple[str, ...]], required: set[str]) -> Self | None:
         """The table in `file` that has the `required` columns, under any of their aliases."""
-        lines = file.head.decode(file.encoding, errors="replace").splitlines()[:_HEADER_LINES]
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(file.opening_lines, 1):
             for delimiter in ",;\t|":
                 header = [re.sub(r"[\s-]+", "_", cell.strip(' \t"').lower()) for cell in line.split(delimiter)]
                 columns = {

@@ -69,6 +69,10 @@ class DataFile:
         return self.checksum[0]
 
     @cached_property
+    def opening_lines(self) -> list[str]:
+        return self.head.decode(self.encoding, errors="replace").splitlines()[:20]
+
+    @cached_property
     def encoding(self) -> str:
         whole_lines = self.head[: self.head.rfind(b"\n") + 1] if self.head.count(0) == 0 else self.head
         guess = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()

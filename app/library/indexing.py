@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from app.library.catalog import Catalog
+from app.library.listeners import TOP_ARTISTS, Listeners
 from app.library.records import AUDIO
 from app.library.snapshot import Snapshot, album_keys
 from models.arrays import Floats, Ints, Lookup, Ragged, Texts, starts_of
@@ -55,17 +56,30 @@ def build_catalog(snapshot: Snapshot) -> Catalog:
     )
 
 
+def build_listeners(snapshot: Snapshot, data: Dataset) -> Listeners:
+    plays = snapshot.plays
+    listeners = np.repeat(np.arange(len(plays.tracks), dtype=np.int32), plays.tracks.lengths)
+    heard = pd.DataFrame(
+        {"listener": listeners, "artist": data.track_artist[plays.tracks.values], "plays": plays.counts}
+    )
+    totals = heard[data.named[plays.tracks.values]].groupby(["listener", "artist"], as_index=False).plays.sum()
+    top = totals.sort_values("plays", ascending=False, kind="stable").groupby("listener").head(TOP_ARTISTS)
+    top_artists = np.full((len(plays.tracks), TOP_ARTISTS), -1, np.int32)
+    top_artists[top.listener, top.groupby("listener").cumcount()] = top.artist
+    return Listeners(Texts.of(snapshot.listener_keys), plays, top_artists)
+
+
 def _dataset(snapshot: Snapshot, albums: Ints) -> Dataset:
     tracks, playlists = snapshot.tracks, snapshot.playlists
-    parts = [*_without_repeats(snapshot.entries, len(tracks)), _favourites(snapshot)]
-    origins = np.where(playlists.followers >= CURATED_FOLLOWERS, Origin.CURATED, Origin.PERSONAL)
     listeners = len(snapshot.listener_keys)
+    parts = [
+        *_without_repeats(snapshot.entries, len(tracks)),
+        snapshot.plays.tracks.take(np.arange(listeners), LISTENER_TRACKS),
+    ]
+    origins = np.where(playlists.followers >= CURATED_FOLLOWERS, Origin.CURATED, Origin.PERSONAL)
     artists = tracks[tracks.named].drop_duplicates("artist_number")
     return Dataset(
-        playlists=Ragged(
-            starts_of(np.concatenate([part.lengths for part in parts])),
-            np.concatenate([part.values for part in parts]),
-        ),
+        playlists=Ragged.stacked(parts),
         origins=np.concatenate([origins, np.full(listeners, Origin.LISTENER)]).astype(np.int8),
         titles=Texts.of([*playlists.title, *[""] * listeners]),
         track_song=tracks.song_number.to_numpy(copy=True),
@@ -85,14 +99,6 @@ def _without_repeats(entries: Ragged, track_count: int) -> list[Ragged]:
         first = ~pd.Series(rows * track_count + part.values).duplicated().to_numpy()
         parts.append(Ragged(starts_of(np.bincount(rows[first], minlength=len(part))), part.values[first]))
     return parts
-
-
-def _favourites(snapshot: Snapshot) -> Ragged:
-    plays = snapshot.plays
-    rows = (slice(start, stop) for start, stop in zip(plays.indptr[:-1], plays.indptr[1:], strict=True))
-    return Ragged.of(
-        [plays.indices[row][np.argsort(-plays.data[row], kind="stable")[:LISTENER_TRACKS]] for row in rows]
-    )
 
 
 def _audio(tracks: pd.DataFrame) -> Floats:

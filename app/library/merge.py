@@ -9,7 +9,7 @@ from app.library.names import artist_key, title_key
 from models.arrays import Ints
 from models.text import digest
 
-_SHARED_WITHIN_A_SONG = ["audio", "duration_ms", "year", "explicit"]
+_SHARED_WITHIN_A_SONG = ["audio", "duration_ms", "year"]
 
 
 def merge_tracks(rows: pd.DataFrame, uses: Ints) -> tuple[pd.DataFrame, Ints]:

@@ -1,7 +1,6 @@
 """Reading the whole library into memory, with its sources merged."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from app.library.records import Track
 from app.library.sources import Source
 from app.library.tables import PACKED
 from models.arrays import Ints, Ragged, starts_of
+from models.plays import Plays
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Snapshot:
     playlists: pd.DataFrame  # key, title, followers
     entries: Ragged  # each playlist's tracks, with any repeats
     listener_keys: list[str]
-    plays: Any  # CSR matrix of (listeners, tracks)
+    plays: Plays
 
     def counts(self) -> dict[str, int]:
         """What the library holds. Tracks, albums and artists are those that someone listed or played."""
@@ -37,7 +37,7 @@ class Snapshot:
             "tracks without features": int(used.audio.isna().sum()),
             "tracks in no playlist": len(self.tracks) - len(used),
             "listeners": len(self.listener_keys),
-            "play counts": self.plays.nnz,
+            "play counts": len(self.plays.counts),
         }
 
 
@@ -63,10 +63,9 @@ def read_snapshot(connection: Connection, sources: list[Source]) -> Snapshot:
         kept = np.setdiff1d(np.arange(len(playlists)), repeated)
         playlists, entries = playlists.iloc[kept].reset_index(drop=True), entries.take(kept)
 
-    listener, keys = pd.factorize(listeners.key)
+    listener, keys = pd.factorize(listeners.key, sort=True)
     counts = np.frombuffer(b"".join(listeners.plays), PACKED)
-    cells = (np.repeat(listener.astype(np.int32), played.lengths), places[played.values])
-    plays = sparse.csr_matrix((counts, cells), shape=(len(keys), len(tracks)))
+    plays = _plays(np.repeat(listener.astype(np.int32), played.lengths), places[played.values], counts, len(keys))
     return Snapshot(sources, tracks, playlists[["key", "title", "followers"]], entries, list(keys), plays)
 
 
@@ -85,6 +84,15 @@ def _unpack(packed: pd.Series, first_row: pd.Series) -> Ragged:
     lengths = np.fromiter(map(len, packed), np.int64) // np.dtype(PACKED).itemsize
     numbers = np.frombuffer(b"".join(packed), PACKED)
     return Ragged(starts_of(lengths), numbers + np.repeat(first_row.to_numpy(np.int32), lengths))
+
+
+def _plays(listeners: Ints, tracks: Ints, counts: Ints, listener_count: int) -> Plays:
+    """Add up a listener's counts for the same track, and put each one's most played first."""
+    shape = (listener_count, tracks.max(initial=0) + 1)
+    matrix = sparse.csr_matrix((counts, (listeners, tracks)), shape=shape)
+    starts = matrix.indptr.astype(np.int64)
+    order = np.argsort((np.repeat(np.arange(listener_count), np.diff(starts)) << 32) - matrix.data, kind="stable")
+    return Plays(Ragged(starts, matrix.indices[order].astype(np.int32)), matrix.data[order])
 
 
 def _repeated_playlists(playlists: pd.DataFrame, entries: Ragged) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 
 from app.library.files import DataFile
 from app.library.records import Batch, Importer, Kind, Playlist, Track
-from app.parallel import map_in_order
+from models.parallel import map_on_processes
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
@@ -76,7 +76,7 @@ def _recognises(file: DataFile) -> bool:
 
 def _read(files: Sequence[DataFile]) -> Iterator[Batch]:
     by_number = sorted(files, key=lambda file: (len(str(file)), str(file)))
-    for count, batch in enumerate(map_in_order(_read_slice, by_number), 1):
+    for count, batch in enumerate(map_on_processes(_read_slice, by_number), 1):
         yield replace(batch, done=count / len(files))
 
 

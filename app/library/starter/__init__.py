@@ -1,0 +1,1 @@
+"""The library that Segue starts on: a model-written list of real songs, and the rest simulated from its tags."""

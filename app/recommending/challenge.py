@@ -1,0 +1,42 @@
+"""Playlists in the form of the RecSys Challenge 2018. Each is answered alone, from its title and tracks only."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from app.engine import Engine
+from app.errors import SegueError
+from app.intake.matching import match
+from app.intake.rows import Music, Row
+from app.library.files import discover
+from app.library.importers.mpd import Entry, SlicePlaylist, decode
+from app.recommending.opinion import Opinion
+from models.evaluation.metrics import LIST_LENGTH
+from models.picking import raw_ranking
+
+
+class PlacedEntry(Entry, frozen=True, gc=False):
+    pos: int | None = None
+
+
+def read_challenge(path: Path) -> list[SlicePlaylist[PlacedEntry]]:
+    files = [file for file in discover(path) if file.opening_lines[:1] and "{" in file.opening_lines[0]]
+    if not files:
+        raise SegueError("unknown_data_set", f"{path} is not a challenge set: it holds no JSON.")
+    return [playlist for file in files for playlist in decode(file, PlacedEntry)]
+
+
+def submission_row(playlist: SlicePlaylist[PlacedEntry], engine: Engine, model: str) -> list[str]:
+    catalog, tracks = engine.catalog, [entry.track() for entry in playlist.tracks]
+    opening_run = all(entry.pos in (place, None) for place, entry in enumerate(playlist.tracks))
+    rows = tuple(Row(track.artist, track.title, track.spotify_id) for track in tracks)
+    matched = match(Music(rows, title=playlist.name or "", ordered=opening_run), catalog)
+    albums = catalog.album_by_id.find(tracks[row].album_id or "" for row in matched.seed_rows.tolist())
+    query = replace(matched.query, albums=np.where(albums >= 0, albums, matched.query.albums))
+    opinion = Opinion.ask(engine, replace(matched, query=query), model)
+    has_id = catalog.spotify_ids.starts[1:] > catalog.spotify_ids.starts[:-1]
+    ranked = raw_ranking(opinion.scores, engine.model("popular").score(query), LIST_LENGTH, has_id)
+    if len(ranked) < LIST_LENGTH:
+        raise SegueError("too_few_tracks", f"A submission needs a library with over {LIST_LENGTH} listed Spotify ids.")
+    return [str(playlist.pid), *(f"spotify:track:{catalog.spotify_ids[track]}" for track in ranked.tolist())]

@@ -1,0 +1,62 @@
+"""The people in a group, and where their music comes from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.engine import Engine
+from app.errors import SegueError
+from app.intake.matching import Matched, RowMatch, match
+from app.intake.rows import Music, Row
+
+MAX_MEMBERS = 50
+MAX_NAME = 60
+_SHOWN_ID = 12
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    matched: Matched
+
+    @classmethod
+    def with_music(cls, name: str, music: Music, engine: Engine) -> "Person":
+        return cls(name, match(music, engine.catalog))
+
+
+def people_by_id(user_ids: Sequence[str], engine: Engine, profile_music: Callable[[str], Music | None]) -> list[Person]:
+    """Library listeners and saved profiles. Raises, naming every ID that is neither."""
+    found = [_by_id(user_id.strip(), engine, profile_music) for user_id in user_ids]
+    unknown = [f"“{user_id[:MAX_NAME]}”" for user_id, person in zip(user_ids, found, strict=True) if person is None]
+    if unknown:
+        raise SegueError("unknown_user", f"No listener or profile has the user ID {' or '.join(unknown)}.", 404)
+    return [person for person in found if person]
+
+
+def check_group_size(size: int) -> None:
+    if size < 1:
+        raise SegueError("no_members", "A group needs at least one member: a user ID, or someone's music.")
+    if size > MAX_MEMBERS:
+        raise SegueError("too_many_members", f"A group can have at most {MAX_MEMBERS} members.")
+
+
+def short_id(user_id: str) -> str:
+    """The Taste Profile's IDs are 40 characters long."""
+    return user_id if len(user_id) <= 2 * _SHOWN_ID else f"{user_id[:_SHOWN_ID]}…"
+
+
+def _by_id(user_id: str, engine: Engine, profile_music: Callable[[str], Music | None]) -> Person | None:
+    # Profiles come first, so that a later import cannot take over someone's ID.
+    if (music := profile_music(user_id)) is not None:
+        return Person.with_music(user_id, music, engine)
+    listener = engine.listeners.find(user_id)
+    if listener is None:
+        return None
+    catalog = engine.catalog
+    query = engine.listeners.plays.query(listener, catalog.data)
+    rows = tuple(
+        RowMatch(Row(), "id", catalog.named(track) if catalog.data.named[track] else None, track, artist)
+        for track, artist in zip(query.tracks.tolist(), query.artists.tolist(), strict=True)
+    )
+    return Person(short_id(user_id), Matched(rows, query, np.arange(len(rows)), np.unique(query.songs(catalog.data))))

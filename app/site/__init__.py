@@ -1,0 +1,1 @@
+"""What visitors leave on the site: results, profiles, parties and Spotify logins."""

@@ -1,0 +1,1 @@
+"""The facts behind the statistics page, worked out once per bundle."""

@@ -1,0 +1,86 @@
+"""The ranker's training examples, cut from playlists that the first stage has not seen."""
+
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from models.arrays import Bools, Floats, Ints
+from models.base import Training
+from models.best.candidates import candidates
+from models.best.features import features
+from models.best.index import Index
+from models.best.neighbourhood import Neighbourhood
+from models.best.seeds import Seeds
+from models.dataset import Dataset, Origin
+from models.evaluation.cases import SHORTEST_HELD_OUT, Case, cut
+from models.evaluation.metrics import LIST_LENGTH
+from models.parallel import map_on_processes
+
+FOLDS = 6
+WORTH_PROCESSES = 300  # playlists
+CUTS = {Origin.PERSONAL: 4, Origin.CURATED: 1, Origin.LISTENER: 1}  # per playlist
+SEED_COUNTS = np.array([0, 1, 2, 5, 10, 25, 50, 100, 180])
+SEED_CHANCES = np.array([1.0, 1.0, 0.4, 2.0, 2.0, 2.5, 1.5, 4.0, 2.0])
+MISSES_KEPT = 0.08
+_STEP = "Practising on held-out playlists"
+
+
+Examples = tuple[Floats, Bools]
+
+
+def collect_examples(data: Dataset, training: Training) -> Examples:
+    """The features of candidates, and whether each was a hit. Every hit is kept, and `MISSES_KEPT` of the misses."""
+    rows = np.random.default_rng(1).permutation(np.flatnonzero(data.playlists.lengths >= SHORTEST_HELD_OUT))
+    rows = rows[np.argsort(data.origins[rows], kind="stable")][: training.practice_playlists]
+    folds = min(FOLDS, -(-FOLDS * len(rows) // len(data.playlists)))
+    held_out = [rows[fold::folds] for fold in range(folds)]
+    spread = map_on_processes if len(rows) >= WORTH_PROCESSES else map
+    training.progress(_STEP, 0)
+    examples = []
+    for done, found in enumerate(spread(partial(_examples_from_fold, data), held_out), 1):
+        examples.append(found)
+        training.progress(_STEP, done / folds)
+    return _joined(examples)
+
+
+def _examples_from_fold(data: Dataset, held_out: Ints) -> Examples:
+    with threadpool_limits(1):
+        index = Index.fit(data.without(held_out), lambda _: None)
+        return _joined([found for playlist in held_out.tolist() for found in _examples_from(data, index, playlist)])
+
+
+def _joined(examples: list[Examples]) -> Examples:
+    """Row by row in memory, as training reads them."""
+    return np.concatenate([np.ascontiguousarray(table) for table, _ in examples]), np.concatenate(
+        [hits for _, hits in examples]
+    )
+
+
+def _examples_from(data: Dataset, index: Index, playlist: int) -> list[Examples]:
+    rng = np.random.default_rng(playlist)
+    origin = Origin(data.origins[playlist])
+    examples = []
+    for _ in range(CUTS[origin]):
+        case = _random_case(data, playlist, rng)
+        seeds = Seeds.of(case.query, data, index)
+        near = Neighbourhood.of(seeds, index)
+        tracks = candidates(seeds, near, index, LIST_LENGTH, None)
+        # A seed that passes for unknown would not be in the library, so it is neither a hit nor a miss.
+        tracks = tracks[~np.isin(tracks, np.setdiff1d(data.playlists[playlist], case.hidden, assume_unique=True))]
+        hits = np.isin(tracks, case.hidden)
+        kept = hits | (rng.random(len(tracks)) < MISSES_KEPT)
+        table = features(tracks[kept], seeds, near, index, data, curated=origin == Origin.CURATED)
+        examples.append((table, hits[kept]))
+    return examples
+
+
+def _random_case(data: Dataset, playlist: int, rng: np.random.Generator) -> Case:
+    """Queries as listeners bring them: of any size, with or without a title, and often of unknown tracks."""
+    length, has_title = len(data.playlists[playlist]), bool(data.titles[playlist])
+    chances = SEED_CHANCES * (0.75 * length >= SEED_COUNTS) * (has_title | (SEED_COUNTS > 0))
+    size = round(rng.choice(SEED_COUNTS, p=chances / chances.sum()) * rng.uniform(0.8, 1.2))
+    scattered = size > 2 and (rng.random() < (0.5 if size > 15 else 0.15) or data.origins[playlist] == Origin.LISTENER)
+    case = cut(data, playlist, size, size == 0 or rng.random() < 0.7, rng if scattered else None)
+    unknown_share = rng.choice([0, 0.6, 1], p=[0.8, 0.08, 0.12])
+    return Case(playlist, "", case.query.by_artist_only(rng.random(size) < unknown_share), case.hidden)

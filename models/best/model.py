@@ -1,0 +1,85 @@
+"""`best`: the two stages together."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from models.arrays import Bools, Floats, Ints, largest
+from models.base import CannotAnswer, Credit, Model, Ranking, Scores, Training
+from models.best.candidates import candidates
+from models.best.credit import Attribution
+from models.best.examples import MISSES_KEPT, collect_examples
+from models.best.features import features
+from models.best.index import Index
+from models.best.neighbourhood import Neighbourhood
+from models.best.ranker import Ranker
+from models.best.seeds import Seeds
+from models.best.sides import find_sides, side_of
+from models.dataset import Dataset, Query
+from models.evaluation.cases import SHORTEST_HELD_OUT
+
+MIN_PLAYLISTS = 20
+
+
+@dataclass(frozen=True)
+class Best(Model):
+    index: Index
+    ranker: Ranker
+
+    @classmethod
+    def lacks(cls, data: Dataset) -> str | None:
+        enough = np.count_nonzero(data.playlists.lengths >= SHORTEST_HELD_OUT) >= MIN_PLAYLISTS
+        return None if enough and data.listings.max() > 1 else f"{MIN_PLAYLISTS} playlists, with songs in common"
+
+    @classmethod
+    def fit(cls, data: Dataset, training: Training) -> Self:
+        table, hits = collect_examples(data, training)
+        ranker = Ranker.fit(table, hits, MISSES_KEPT, partial(training.progress, "Training the ranker"))
+        return cls(data, Index.fit(data, partial(training.progress, "Factorising playlists")), ranker)
+
+    def refit(self, data: Dataset, training: Training) -> Self:
+        return replace(self, data=data, index=Index.fit(data, partial(training.progress, "Factorising playlists")))
+
+    def score(self, query: Query) -> Scores:
+        seeds = Seeds.of(query, self.data, self.index)
+        if not (self.index.artist_facts[seeds.by_artist.labels, 0].any() or seeds.terms or len(seeds.titled_artists)):
+            raise CannotAnswer("a song, an artist or a title that some playlist in the library has")
+        return _Scores(self, len(query), seeds, Neighbourhood.of(seeds, self.index))
+
+
+@dataclass(frozen=True)
+class _Scores(Scores):
+    model: Best
+    query_size: int
+    seeds: Seeds
+    near: Neighbourhood
+
+    def top(self, limit: int, allowed: Bools | None = None) -> Ranking:
+        tracks = candidates(self.seeds, self.near, self.model.index, limit, allowed)
+        chances = self.of(tracks)
+        best = largest(chances, limit)
+        return Ranking(tracks[best], chances[best])
+
+    def of(self, tracks: Ints) -> Floats:
+        model = self.model
+        return model.ranker.chances(features(tracks, self.seeds, self.near, model.index, model.data, curated=False))
+
+    def credit(self, track: int) -> Credit:
+        shares = self._attribution.shares(int(self.model.data.track_song[track]))
+        seeds = np.zeros(self.query_size)
+        seeds[self.seeds.kept] = shares[:-1]
+        return Credit(seeds, float(shares[-1]))
+
+    def sides(self, tracks: Ints) -> tuple[Ints, Floats]:
+        centres, shares = find_sides(self.seeds.vectors, self.seeds.query.weights)
+        if len(shares) == 1:
+            return super().sides(tracks)
+        data = self.model.data
+        vectors = self.model.index.embedding.blended_vectors(data.track_song[tracks], data.track_artist[tracks])
+        return side_of(vectors, centres), np.append(shares, 0)
+
+    @cached_property
+    def _attribution(self) -> Attribution:
+        return Attribution.of(self.seeds, self.near, self.model.index)

@@ -1,0 +1,1 @@
+"""Measuring models on playlists that they were not trained on."""

@@ -1,0 +1,1 @@
+"""One playlist for several people."""

@@ -1,0 +1,105 @@
+"""From a model's scores to the list that a listener sees."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Bools, Ints, ranks_of
+from models.base import Ranking, Scores
+from models.dataset import Dataset
+
+MAX_PER_ARTIST = 2
+_REORDERED = 600  # how far down a ranking the listener's leanings can reach
+
+
+@dataclass(frozen=True)
+class Rules:
+    count: int
+    allowed: Bools  # per track
+    max_per_artist: int | None = MAX_PER_ARTIST
+    deep_cuts: int = 0  # above 0, tracks with few `listings` move up; below 0, hits do
+    listings: Ints | None = None  # per track
+    leanings: Sequence[tuple[Scores, int]] = ()  # what each ranks highly moves up (1) or down (-1)
+
+
+class Shortlist:
+    """A list being filled, which takes no song twice and no artist too often."""
+
+    def __init__(self, data: Dataset, max_per_artist: int | None) -> None:
+        self.tracks: list[int] = []
+        self._data = data
+        self._cap = max_per_artist
+        self._songs: set[int] = set()
+        self._artists: Counter[int] = Counter()
+
+    def accepts(self, track: int) -> bool:
+        if self._data.track_song[track] in self._songs:
+            return False
+        return self._cap is None or self._artists[self._data.track_artist[track]] < self._cap
+
+    def add(self, track: int) -> None:
+        self.tracks.append(track)
+        self._songs.add(self._data.track_song[track])
+        self._artists[self._data.track_artist[track]] += 1
+
+
+def without_songs(data: Dataset, songs: Ints) -> Bools:
+    """A mask of all tracks but the releases of `songs`."""
+    allowed = np.ones(data.track_count, bool)
+    allowed[data.releases.take(songs).values] = False
+    return allowed
+
+
+def pick_tracks(scores: Scores, data: Dataset, rules: Rules, already: tuple[int, ...] = ()) -> Ranking:
+    """Continue the list `already` up to `rules.count`, or as far as the model can. Returns the new picks."""
+    steered = bool(rules.deep_cuts or rules.leanings)
+    depth = max(_REORDERED * steered, 8 * rules.count)
+    while True:
+        ranking = scores.top(depth, rules.allowed)
+        shortlist = Shortlist(data, rules.max_per_artist)
+        for track in already:
+            shortlist.add(track)
+        order = _steered(ranking.tracks, rules) if steered else np.arange(len(ranking.tracks))
+        places = order[_fill(shortlist, ranking.tracks[order], scores, rules.count)]
+        if len(shortlist.tracks) == rules.count or len(ranking.tracks) < depth:
+            return Ranking(ranking.tracks[places], ranking.scores[places])
+        depth *= 8
+
+
+def _steered(tracks: Ints, rules: Rules) -> Ints:
+    cost = np.log(np.arange(len(tracks)) + 3)
+    if rules.listings is not None:
+        cost += 0.9 * rules.deep_cuts * np.log1p(rules.listings[tracks])
+    for scores, direction in rules.leanings:
+        cost += 0.9 * direction * np.log(ranks_of(scores.of(tracks)) + 10)
+    return np.argsort(cost, kind="stable")
+
+
+def _fill(shortlist: Shortlist, tracks: Ints, scores: Scores, count: int) -> list[int]:
+    """Take tracks in order, except that each side of a divided taste is owed its share of the list so far."""
+    sides, shares = scores.sides(tracks)
+    queues = [iter(np.flatnonzero(sides == side).tolist()) for side in range(len(shares))]
+    in_order = iter(range(len(tracks)))
+    served = np.zeros(len(shares))
+    places: list[int] = []
+    while len(shortlist.tracks) < count:
+        owed = shares * (len(places) + 1) - served
+        turns = [queues[owed.argmax()], in_order] if owed.max() >= 1 else [in_order]
+        place = next((place for queue in turns for place in queue if shortlist.accepts(tracks[place])), None)
+        if place is None:
+            break
+        shortlist.add(int(tracks[place]))
+        served[sides[place]] += 1
+        places.append(place)
+    return places
+
+
+def raw_ranking(scores: Scores, fallback: Scores, length: int, allowed: Bools | None = None) -> Ints:
+    """The model's own top tracks with no filters, made up to `length` from `fallback`."""
+    tracks = scores.top(length, allowed).tracks
+    if len(tracks) < length:
+        spare = fallback.top(length + len(tracks), allowed).tracks
+        tracks = np.concatenate([tracks, spare[~np.isin(spare, tracks)]])
+    return tracks[:length]
