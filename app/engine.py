@@ -29,7 +29,7 @@ class Engine:
         except UnusableBundle as error:
             raise SegueError("unusable_bundle", f"{error} Run `segue train` to replace it.", 503) from error
         self.manifest = self.bundle.manifest
-        self.models = [name for name in MODELS if name in self.manifest.models]
+        self.models = [name for name in MODELS if name in self.manifest.models and MODELS[name].installed]
 
     @property
     def catalog(self) -> Catalog:
@@ -86,3 +86,6 @@ def check_model_names(names: list[str]) -> None:
             raise SegueError(
                 "unknown_model", f"There is no model called “{name[:50]}”. Choose from {', '.join(MODELS)}."
             )
+        if not MODELS[name].installed:
+            advice = "Install Segue with its `neural` extra: run `pip install '.[neural]'` in its folder."
+            raise SegueError("model_not_installed", f"The model {name} needs PyTorch. {advice}")

@@ -1,10 +1,10 @@
 """The interface that every recommender has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,12 +18,18 @@ class CannotAnswer(Exception):
     """The query gives this model nothing to work from. The message completes "The model needs …"."""
 
 
+class BadSettings(Exception):
+    """The message names the setting and what is wrong with it."""
+
+
 @dataclass(frozen=True)
 class Training:
     """What an operator can set for a training run."""
 
     clusters: int = 17  # k for both KMeans models
     practice_playlists: int = 8000  # the most playlists that the ranker of `best` learns from
+    settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by neural model, from a TOML file
+    checkpoints: Path | None = None  # a folder where slow models keep their progress
     progress: Progress = silent
 
 

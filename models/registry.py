@@ -1,6 +1,7 @@
 """Every recommender by name. Its module is imported on first use, because some need libraries that load slowly."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal
 
@@ -15,6 +16,11 @@ class Entry:
     basis: Literal["playlists", "sound", "popularity"]  # what its reasons speak of
     summary: str
     calibrated: bool = False  # its scores are chances
+    neural: bool = False  # it needs PyTorch, and is trained only when asked for
+
+    @property
+    def installed(self) -> bool:
+        return not self.neural or find_spec("torch") is not None
 
     @property
     def model(self) -> type["Model"]:
@@ -44,11 +50,38 @@ MODELS = {
         "Places songs, artists and title words on one map, so that those listed together lie close. It then picks "
         "the songs around your playlist's place.",
     ),
+    "mmcf": Entry(
+        "models.neural.mmcf:Mmcf",
+        "Autoencoder",
+        "playlists",
+        "A neural network that learned to rebuild whole playlists from parts of them, with a second one that reads "
+        "the title.",
+        neural=True,
+    ),
+    "ncf": Entry(
+        "models.neural.ncf:Ncf",
+        "Neural matching",
+        "playlists",
+        "A neural network that learned to judge whether a track belongs with a playlist's songs and its artists.",
+        neural=True,
+    ),
     "cosine": Entry(
         "models.cosine:Cosine",
         "Similar sound",
         "sound",
         "Averages your songs' energy, mood, tempo and other audio features, and finds tracks with the same balance.",
+    ),
+    "euclidean": Entry(
+        "models.euclidean:Euclidean",
+        "Closest sound",
+        "sound",
+        "Averages your songs' audio features, and finds the tracks that lie the shortest distance from that average.",
+    ),
+    "pca": Entry(
+        "models.pca:Pca",
+        "Sound twins",
+        "sound",
+        "Boils the audio features down to their main directions, and finds the nearest twin of any one of your songs.",
     ),
     "track-clusters": Entry(
         "models.track_clusters:TrackClusters",
@@ -69,3 +102,4 @@ MODELS = {
         "Ignores your playlist and picks what is listed most often. Any useful model should beat it.",
     ),
 }
+STANDARD_MODELS = [name for name, entry in MODELS.items() if not entry.neural]

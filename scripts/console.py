@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -53,10 +53,6 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
-
-
-def add_models_argument(parser: ArgumentParser, purpose: str) -> None:
-    parser.add_argument("--models", metavar="A,B", type=lambda text: text.replace(",", " ").split(), help=purpose)
 
 
 def print_json(value: Any) -> None:

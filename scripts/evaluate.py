@@ -15,14 +15,16 @@ from app.statistics.tables import score_tables
 from app.training.assessment import THOROUGH, assess, suited
 from app.training.material import read_material
 from app.training.scores import save_evaluation
-from app.training.train import choose_models
-from models.base import Training
-from scripts.console import add_models_argument, print_json, shown_progress, whole_number
+from app.training.train import choose_models, trained_models
+from scripts.console import print_json, shown_progress, whole_number
 from scripts.main import run_as_module
+from scripts.training_options import add_training_arguments, training_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_models_argument(parser, "score only these (default: all that the library supports)")
+    add_training_arguments(
+        parser, "score only these (default: all that are not neural, and any neural ones that are trained)"
+    )
     parser.add_argument(
         "--playlists",
         metavar="N",
@@ -36,11 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     check_model_names(options.models or [])
     settings = load_settings()
-    with shown_progress() as progress:
+    with shown_progress() as progress, training_from(options, settings, progress) as training:
         material = read_material(settings, progress)
-        names, _ = choose_models(material.catalog.data, options.models, [])
+        trained = [] if options.models else trained_models(settings)
+        names, _ = choose_models(material.catalog.data, options.models, trained)
         effort = replace(THOROUGH, playlists=options.playlists)
-        evaluation, _ = assess(material, names, effort, suited(Training(progress=progress), material))
+        evaluation, _ = assess(material, names, effort, suited(training, material))
     if not evaluation.models:
         raise SegueError("too_few_playlists", "Evaluation needs at least five playlists of five or more tracks.")
     if not options.models:

@@ -9,6 +9,8 @@ from app.errors import SegueError
 COMMANDS = {
     "serve": "run the site",
     "import": "add data sets to the library",
+    "fetch": "download an open data set, import it and retrain",
+    "sources": "list or remove the library's sources",
     "train": "train the models on the library",
     "recommend": "continue a playlist",
     "group": "make one playlist for several people",

@@ -4,26 +4,23 @@ from argparse import ArgumentParser, Namespace
 
 from app.settings import load_settings
 from app.training.train import train, training_turn
-from models.base import Training
-from scripts.console import add_models_argument, shown_progress, tell, whole_number
+from scripts.console import shown_progress, tell
 from scripts.main import run_as_module
+from scripts.training_options import add_training_arguments, training_from
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_models_argument(parser, "train these, and keep the others (default: all that the library supports)")
-    parser.add_argument(
-        "--clusters",
-        metavar="K",
-        type=whole_number(2, 60),
-        default=Training.clusters,
-        help="k for KMeans (default: 17)",
-    )
+    add_training_arguments(parser, "train these, and keep the others (default: all that the library supports)")
 
 
 def run(options: Namespace) -> None:
     settings = load_settings()
-    with shown_progress() as progress, training_turn(settings, progress):
-        notices = train(settings, options.models, Training(options.clusters, progress=progress))
+    with (
+        shown_progress() as progress,
+        training_turn(settings, progress),
+        training_from(options, settings, progress) as training,
+    ):
+        notices = train(settings, options.models, training)
     tell(notices)
 
 

@@ -26,7 +26,7 @@ from models.dataset import Dataset
 from models.evaluation.report import Evaluation
 from models.groups.ranker import GroupRanker
 from models.progress import Progress
-from models.registry import MODELS
+from models.registry import MODELS, STANDARD_MODELS
 
 
 @contextmanager
@@ -53,10 +53,17 @@ def train(settings: Settings, wanted: list[str] | None, training: Training) -> l
     check_model_names(wanted or [])
     material = read_material(settings, training.progress)
     training, data = suited(training, material), material.catalog.data
-    previous = _previous(settings) if wanted else None
-    names, notices = choose_models(data, wanted, previous.models if previous else [])
+    previous = _previous(settings)
+    trained = previous.manifest.models if previous else []
     same_library = previous if previous and previous.manifest.library == material.fingerprint else None
-    kept = [name for name in same_library.models if name not in [*(wanted or []), "popular"]] if same_library else []
+    names, notices = choose_models(data, wanted, [name for name in trained if same_library or not MODELS[name].neural])
+    notices += [
+        f"{name} was trained on another library. Name it in --models to train it again."
+        for name in trained
+        if MODELS[name].neural and name not in names
+    ]
+    asked = [*(wanted or STANDARD_MODELS), "popular"]
+    kept = [name for name in names if same_library and name not in asked]
 
     fresh = [name for name in names if name not in kept]
     evaluation, drafts = assess(material, fresh, QUICK, training)
@@ -72,7 +79,9 @@ def train(settings: Settings, wanted: list[str] | None, training: Training) -> l
         statistics, evaluation = _with_kept(statistics, evaluation, same_library, kept)
 
     training.progress("Writing the bundle", 0)
-    manifest = Manifest(material.fingerprint, material.starter, names, {"clusters": training.clusters})
+    manifest = Manifest(
+        material.fingerprint, material.starter, names, {"clusters": training.clusters, **training.settings}
+    )
     with new_bundle(settings.bundles, manifest) as folder:
         _write(folder, material, models)
         (folder / parts.STATISTICS).write_bytes(msgspec.json.encode(statistics))
@@ -86,8 +95,8 @@ def train(settings: Settings, wanted: list[str] | None, training: Training) -> l
 def choose_models(data: Dataset, wanted: list[str] | None, also: list[str]) -> tuple[list[str], list[str]]:
     """The models to have, in order of preference, and notices about those left out. `popular` is always there."""
     names, notices = [], []
-    for name in (name for name in MODELS if not wanted or name in [*wanted, *also, "popular"]):
-        lack = MODELS[name].model.lacks(data)
+    for name in (name for name in MODELS if name in [*(wanted or STANDARD_MODELS), *also, "popular"]):
+        lack = MODELS[name].model.lacks(data) if MODELS[name].installed else "PyTorch"
         if lack and name in (wanted or []):
             raise SegueError("model_unsupported", f"The model {name} cannot be trained: the library needs {lack}.")
         if lack:
@@ -95,6 +104,11 @@ def choose_models(data: Dataset, wanted: list[str] | None, also: list[str]) -> t
         else:
             names.append(name)
     return names, notices
+
+
+def trained_models(settings: Settings) -> list[str]:
+    previous = _previous(settings)
+    return previous.models if previous else []
 
 
 def _previous(settings: Settings) -> Engine | None:
