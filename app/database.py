@@ -30,7 +30,9 @@ class Store:
             self.engine = create_engine(_postgres_url(settings.database_url), pool_pre_ping=True, hide_parameters=True)
         else:
             settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            url = make_url("sqlite://").set(database=str(settings.home / f"{name}.sqlite"))
+            path = settings.home / f"{name}.sqlite"
+            path.touch(mode=0o600)  # it may hold tokens and secret links
+            url = make_url("sqlite://").set(database=str(path))
             options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
             self.engine = create_engine(url, connect_args=options, hide_parameters=True)
             event.listen(self.engine, "connect", _set_up_sqlite)

@@ -1,6 +1,7 @@
 """The trained bundle as requests use it."""
 
 from pathlib import Path
+from threading import Lock
 
 import msgspec
 
@@ -70,14 +71,16 @@ class Engines:
     def __init__(self, settings: Settings) -> None:
         self._root = settings.bundles
         self._engine: Engine | None = None
+        self._opening = Lock()
 
     def current(self) -> Engine:
         folder = current_folder(self._root)
         if folder is None:
             raise SegueError("not_ready", "Segue is preparing its library. This takes about half a minute.", 503)
-        if self._engine is None or self._engine.bundle.folder != folder:
-            self._engine = Engine(folder)
-        return self._engine
+        with self._opening:
+            if self._engine is None or self._engine.bundle.folder != folder:
+                self._engine = Engine(folder)
+            return self._engine
 
 
 def check_model_names(names: list[str]) -> None:

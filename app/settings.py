@@ -18,7 +18,7 @@ class Settings(BaseSettings):
     database_url: str | None = None  # PostgreSQL; without it, two SQLite files under `home`
     secret_key: str | None = Field(default=None, repr=False)  # signs cookies; without it, a file under `home` does
     public_url: str | None = None  # where visitors reach the site, if it is behind a proxy
-    rate_limit: str = "600 per minute"  # per address, or "off"
+    rate_limit: str = "3000 per minute"  # per address, or "off"
 
     spotify_client_id: str | None = Field(default=None, validation_alias="SPOTIPY_CLIENT_ID")
     spotify_client_secret: str | None = Field(default=None, validation_alias="SPOTIPY_CLIENT_SECRET", repr=False)

@@ -2,14 +2,14 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
-
-from app.site.profiles import Profiles
 
 from app.database import Store
 from app.recommending.grouping import FAMILIAR_SHARE, GroupWishes, recommend_for_group
 from app.recommending.members import Person, check_group_size, people_by_id
 from app.settings import load_settings
+from app.site.profiles import Profiles
 from app.training.first_run import ready_engine
 from models.groups.strategies import DEFAULT_STRATEGY, STRATEGIES
 from scripts.console import print_result, shown_progress, tell
@@ -53,7 +53,7 @@ def run(options: Namespace) -> None:
     people = [
         next(by_id)
         if flag == "user"
-        else Person.with_music(_name(text, number), read_input(text, options, engine.catalog, settings), engine)
+        else Person.reading(_name(text, number), partial(read_input, text, options, engine.catalog, settings), engine)
         for number, (flag, text) in enumerate(options.members, 1)
     ]
     familiar = 0 if options.new_only else FAMILIAR_SHARE

@@ -17,6 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", nargs="?", help=INPUT_HELP)
     parser.add_argument("--title", default="", help="the playlist's title, which is enough on its own")
     parser.add_argument("--model", help=f"one of {', '.join(MODELS)} (default: the first of these that is trained)")
+    parser.add_argument("--same-artist", action="store_true", help="stay with the input's own artists, with no cap")
+    parser.add_argument("--wild-card", action="store_true", help="add one track drawn at random")
     add_list_arguments(parser)
     add_reading_arguments(parser)
 
@@ -26,9 +28,15 @@ def run(options: Namespace) -> None:
     with shown_progress() as progress:
         engine = ready_engine(settings, progress)
     music = read_input(options.input, options, engine.catalog, settings) if options.input else Music()
-    result = continue_playlist(
-        music, Wishes(options.title, options.count, options.model, options.max_per_artist), engine
+    wishes = Wishes(
+        options.title,
+        options.count,
+        options.model,
+        options.max_per_artist,
+        own_artists=options.same_artist,
+        wild_card=options.wild_card,
     )
+    result = continue_playlist(music, wishes, engine)
     seen = result.recognition
     if seen.rows:
         tell([f"Recognised {seen.tracks} of {seen.rows} tracks, and only the artist of {seen.artists_only}."])

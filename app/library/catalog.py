@@ -60,5 +60,10 @@ class Catalog:
         by_song = self.track_by_song.find(song_key(track.artist, track.title) for track in tracks)
         return np.where(by_id >= 0, by_id, by_song)
 
+    def known(self, tracks: Sequence[Named]) -> Ints:
+        """The `positions` of those that it has."""
+        found = self.positions(tracks)
+        return found[found >= 0]
+
     def artist_name(self, artist: int | np.integer) -> str:
         return self.artists[self.artist_tracks[artist]]

@@ -14,23 +14,35 @@ from app.intake.rows import Music, Row
 from app.library.catalog import Catalog, Named
 from app.library.names import artist_key
 from app.recommending.opinion import Opinion
+from app.recommending.portrait import with_portrait
 from app.recommending.results import Pick, Recognition, Result, Wishes
-from models.arrays import Bools, Ints
+from models.arrays import Bools
 from models.base import Scores
 from models.picking import Rules, pick_tracks, without_songs
 from models.registry import MODELS
+from models.text import digest
 
+WILD_CARD = "Wild card: drawn at random from the whole library"
 STARTER_NOTICE = (
     "These picks come from the starter library: its song list is model-written, and its playlists are simulated."
 )
 
 
-def continue_playlist(music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick] = ()) -> Result:
-    """`kept` are earlier picks that stay at the top of the list."""
-    return answer(listen(music, wishes, engine.catalog), music, wishes, engine, kept)
+def continue_playlist(
+    music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick] = (), portrait: bool = False
+) -> Result:
+    """`kept` are earlier picks that stay at the top of the list. `portrait` also describes the listener's own music."""
+    music = chosen_part(music, wishes)
+    matched = _listen(music, wishes, engine.catalog)
+    result = _answer(matched, music, wishes, engine, [pick for pick in kept if pick.because != WILD_CARD])
+    return with_portrait(result, matched.query, engine) if portrait else result
 
 
-def listen(music: Music, wishes: Wishes, catalog: Catalog) -> Matched:
+def chosen_part(music: Music, wishes: Wishes) -> Music:
+    return music if wishes.playlist is None else music.only(wishes.playlist)
+
+
+def _listen(music: Music, wishes: Wishes, catalog: Catalog) -> Matched:
     """Match the music, with the songs that the listener asked for more of at its end."""
     title = wishes.title.strip() or music.title
     if not music.rows and not title:
@@ -39,19 +51,19 @@ def listen(music: Music, wishes: Wishes, catalog: Catalog) -> Matched:
     return match(msgspec.structs.replace(music, rows=music.rows + rows_of(wishes.liked), title=title), catalog)
 
 
-def answer(matched: Matched, music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick] = ()) -> Result:
+def _answer(matched: Matched, music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick]) -> Result:
     catalog, asked = engine.catalog, wishes.model or engine.models[0]
     wishes.filters.check(engine.statistics.coverage)
     opinion = Opinion.ask(engine, matched, asked)
     rules = Rules(
         wishes.count,
         _allowed(matched, wishes, catalog),
-        wishes.max_per_artist,
+        None if wishes.own_artists else wishes.max_per_artist,
         wishes.deep_cuts,
         catalog.listings,
         _leanings(wishes, engine, opinion.model),
     )
-    picks, chosen = list(kept), tuple(tracks_of([pick.track for pick in kept], catalog).tolist())
+    picks, chosen = list(kept), tuple(catalog.known([pick.track for pick in kept]).tolist())
     rules = replace(rules, count=wishes.count - len(kept) + len(chosen))
     recognition = _recognition(matched, music, catalog)
     notices = _notices(opinion, asked, recognition, music)
@@ -68,6 +80,10 @@ def answer(matched: Matched, music: Music, wishes: Wishes, engine: Engine, kept:
                 notices.append(f"The model ran out of songs, so the last {len(ranking.tracks)} are popular ones.")
     if len(picks) < wishes.count:
         notices.append(f"The library has only {len(picks)} songs that fit.")
+    if wishes.wild_card:
+        picks += _wild_card(
+            matched, rules.allowed & without_songs(catalog.data, catalog.data.track_song[list(chosen)]), catalog
+        )
     notices += [STARTER_NOTICE] * engine.manifest.starter
     return Result(tuple(picks), tuple(notices), opinion.model, recognition)
 
@@ -76,22 +92,25 @@ def rows_of(tracks: Iterable[Named]) -> tuple[Row, ...]:
     return tuple(Row(track.artist, track.title, track.spotify_id) for track in tracks)
 
 
-def tracks_of(tracks: Sequence[Named], catalog: Catalog) -> Ints:
-    """The positions of those stored tracks that today's library still has."""
-    found = catalog.positions(tracks)
-    return found[found >= 0]
-
-
 def _allowed(matched: Matched, wishes: Wishes, catalog: Catalog) -> Bools:
     data = catalog.data
-    unwanted = data.track_song[tracks_of(wishes.hidden + wishes.disliked, catalog)]
+    unwanted = data.track_song[catalog.known(wishes.hidden + wishes.disliked)]
     allowed = wishes.filters.passing(catalog) & without_songs(data, np.concatenate([matched.own_songs, unwanted]))
     artists = catalog.artist_by_key.find(map(artist_key, wishes.hidden_artists))
     if wishes.new_artists:
         artists = np.union1d(artists, matched.query.artists)
     for artist in artists[artists >= 0].tolist():
         allowed[data.artist_starts[artist] : data.artist_starts[artist + 1]] = False
+    if wishes.own_artists:
+        allowed &= np.isin(data.track_artist, matched.query.artists)
     return allowed
+
+
+def _wild_card(matched: Matched, allowed: Bools, catalog: Catalog) -> list[Pick]:
+    """One track at random, but always the same for the same music."""
+    tracks = np.flatnonzero(allowed)
+    draw = digest(repr((matched.query.title, [row.named for row in matched.rows])))
+    return [Pick(catalog.named(tracks[draw % len(tracks)]), 0, WILD_CARD)] if len(tracks) else []
 
 
 def _leanings(wishes: Wishes, engine: Engine, model: str) -> list[tuple[Scores, int]]:

@@ -9,6 +9,8 @@ from app.engine import Engine
 from app.errors import SegueError
 from app.intake.matching import Matched, RowMatch, match
 from app.intake.rows import Music, Row
+from app.library.names import artist_key
+from models.arrays import distinct
 
 MAX_MEMBERS = 50
 MAX_NAME = 60
@@ -21,8 +23,36 @@ class Person:
     matched: Matched
 
     @classmethod
-    def with_music(cls, name: str, music: Music, engine: Engine) -> "Person":
-        return cls(name, match(music, engine.catalog))
+    def reading(cls, name: str, read: Callable[[], Music], engine: Engine) -> "Person":
+        """An error in reading their music is given their name."""
+        try:
+            return cls(name, match(read(), engine.catalog))
+        except SegueError as error:
+            raise SegueError(error.code, f"{name}: {error.message}", error.status) from error
+
+
+@dataclass(frozen=True)
+class FoundListener:
+    user_id: str
+    label: str
+    artists: list[str]
+
+
+def find_listeners(text: str, engine: Engine, limit: int = 6) -> list[FoundListener]:
+    """Library listeners by the start of their ID, or by one of their top artists. Profiles are never found."""
+    listeners, catalog = engine.listeners, engine.catalog
+    rows = listeners.starting_with(text.strip().lower(), limit)
+    named = catalog.artist_by_key.find([artist_key(text)])
+    for artist in distinct(np.concatenate([named[named >= 0], catalog.data.track_artist[engine.search.find(text, 3)]])):
+        rows += listeners.fans_of(artist, limit)
+    return [
+        FoundListener(
+            listeners.keys[row],
+            short_id(listeners.keys[row]),
+            [catalog.artist_name(artist) for artist in listeners.top_artists[row] if artist >= 0],
+        )
+        for row in list(dict.fromkeys(rows))[:limit]
+    ]
 
 
 def people_by_id(user_ids: Sequence[str], engine: Engine, profile_music: Callable[[str], Music | None]) -> list[Person]:
@@ -49,7 +79,7 @@ def short_id(user_id: str) -> str:
 def _by_id(user_id: str, engine: Engine, profile_music: Callable[[str], Music | None]) -> Person | None:
     # Profiles come first, so that a later import cannot take over someone's ID.
     if (music := profile_music(user_id)) is not None:
-        return Person.with_music(user_id, music, engine)
+        return Person(user_id, match(music, engine.catalog))
     listener = engine.listeners.find(user_id)
     if listener is None:
         return None

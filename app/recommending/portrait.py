@@ -1,13 +1,16 @@
 """The listener's own playlist, described beside their picks."""
 
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
 import numpy as np
 
 from app.engine import Engine
-from app.recommending.continuing import tracks_of
+from app.library.catalog import Catalog, Named
 from app.recommending.results import Result
+from models.arrays import Floats
 from models.audio import COLUMN
 from models.base import CannotAnswer
 from models.dataset import Query
@@ -19,11 +22,28 @@ _CLUSTERS = "playlist-clusters"
 
 def with_portrait(result: Result, query: Query, engine: Engine) -> Result:
     catalog = engine.catalog
-    picks = tracks_of([pick.track for pick in result.picks], catalog)
-    own, picked = feature_means(query.audio), feature_means(catalog.data.audio[picks])
-    pairs = {name: (float(own[COLUMN[name]]), float(picked[COLUMN[name]])) for name in SHOWN}
-    sound = {name: pair for name, pair in pairs.items() if not np.isnan(pair).any()}
-    return msgspec.structs.replace(result, sound=sound, cluster=_cluster(query, engine))
+    own, picked = _means(query.audio), sound_of([pick.track for pick in result.picks], catalog)
+    artists = Counter(query.artists[query.artists >= 0].tolist()).most_common(2)
+    return msgspec.structs.replace(
+        result,
+        sound=side_by_side(own, picked),
+        cluster=_cluster(query, engine),
+        artists=tuple(catalog.artist_name(artist) for artist, _ in artists),
+    )
+
+
+def sound_of(tracks: Sequence[Named], catalog: Catalog) -> dict[str, float]:
+    """The means of the audio features that are known."""
+    return _means(catalog.data.audio[catalog.known(tracks)])
+
+
+def side_by_side(first: dict[str, float], second: dict[str, float]) -> dict[str, tuple[float, float]]:
+    return {name: (first[name], second[name]) for name in first if name in second}
+
+
+def _means(audio: Floats) -> dict[str, float]:
+    means = feature_means(audio)
+    return {name: float(means[COLUMN[name]]) for name in SHOWN if not np.isnan(means[COLUMN[name]])}
 
 
 def _cluster(query: Query, engine: Engine) -> str | None:

@@ -19,9 +19,12 @@ class Wishes(Struct, frozen=True):
     count: int = 5
     model: str | None = None  # None for the default
     max_per_artist: int | None = MAX_PER_ARTIST
+    playlist: str | None = None  # which one, when the music holds several
     filters: Filters = Filters()
     deep_cuts: int = 0  # from -2, for hits, to 2
     new_artists: bool = False
+    own_artists: bool = False  # only the seeds' artists, with no cap
+    wild_card: bool = False
     liked: tuple[Named, ...] = ()
     disliked: tuple[Named, ...] = ()
     hidden: tuple[Named, ...] = ()
@@ -62,6 +65,7 @@ class Result(Struct, frozen=True):
     recognition: Recognition
     sound: dict[str, tuple[float, float]] = {}  # per audio feature: the seeds' mean and the picks' mean
     cluster: str | None = None
+    artists: tuple[str, ...] = ()  # the two that the seeds have most of
 
     def as_json(self) -> dict[str, Any]:
         return {

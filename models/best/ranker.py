@@ -16,7 +16,7 @@ NETWORKS = 2  # their log-odds are averaged
 WIDTHS = (96, 48)
 LEARNING_RATES = (2e-3, 1.5e-3, 1e-3, 4e-4, 1e-4)  # one per stage of training
 BATCH = 1024
-MIN_BATCHES = 60  # per stage, so that a small library is gone through several times
+MIN_BATCHES = 100  # per stage, so that a small library is gone through several times
 
 
 @dataclass(frozen=True)

@@ -49,9 +49,7 @@ class Pool:
         tracks = np.unique(np.concatenate(parts)).astype(np.int32)
         loyalty = np.array([_loyalty(member.query, data, tracks) for member in members])
         chances = np.array([_chances(member, tracks) for member in members])
-        # A song of one's own is as safe a choice as one's best discoveries, and more so the more it was played.
-        assured = np.sort(np.where(loyalty > 0, 0, chances), axis=1)[:, -5:].sum(axis=1, keepdims=True) / 5
-        chances = np.where(loyalty > 0, np.minimum((1 + 0.5 * loyalty) * assured, 0.99), chances)
+        chances = np.array([_with_own_songs(*each) for each in zip(chances, loyalty, strict=True)])
         return cls(tracks, chances, ranks_of(chances), loyalty > 0)
 
     @classmethod
@@ -78,6 +76,14 @@ class Pool:
 def _chances(member: Member, tracks: Ints) -> Floats:
     scores = member.scores.of(tracks).astype(float)
     return scores if member.calibrated else _rank_points(ranks_of(scores))
+
+
+def _with_own_songs(chances: Floats, loyalty: Floats) -> Floats:
+    """Models do not score a member's own songs. Their nth most played counts as just above their nth best discovery."""
+    own = largest(loyalty, np.count_nonzero(loyalty))
+    discoveries = -np.sort(-np.where(loyalty > 0, 1e-3, chances))
+    chances[own] = np.minimum(1.02 * discoveries[np.arange(len(own)).clip(max=_TOP)], 0.99)
+    return chances
 
 
 def _rank_points(ranks: Ints) -> Floats:

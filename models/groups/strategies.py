@@ -74,11 +74,12 @@ class GroupList:
             self._available[place] = False
         return None
 
-    def add(self, place: int) -> None:
+    def add(self, place: int, assured: Floats | float = 0) -> None:
+        """`assured` is the least that it counts for, per member."""
         self.places.append(place)
         self._available[place] = False
         self._shortlist.add(int(self._pool.tracks[place]))
-        self.serve(self._chances[:, place])
+        self.serve(np.maximum(self._chances[:, place], assured))
 
     def serve(self, chances: Floats) -> None:
         self.needs *= (1 - chances) ** FAIR_DECAY

@@ -1,0 +1,1 @@
+"""Parties: a group playlist that guests join and change while it plays."""

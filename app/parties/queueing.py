@@ -1,0 +1,129 @@
+"""Working out what a party will hear next."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from threading import Lock
+
+import msgspec
+import numpy as np
+
+from app.engine import Engine
+from app.intake.matching import Matched, match
+from app.intake.rows import Music
+from app.parties.state import MAX_SONGS, Entry, Guest, Party, Queue, Request, State
+from app.recommending.grouping import Gathering, GroupWishes
+from app.recommending.members import Person
+from app.site.parties import Parties
+from models.arrays import pick, places_in
+from models.audio import COLUMN
+from models.groups.flow import flowing_order
+
+USUAL_SECONDS = 210  # for a track of unknown length
+_SHORT_SECONDS = 150
+_REQUEST_CHANCE = 0.6  # how well a request serves its guest, whatever the model thinks of it
+
+_working = Lock()  # when a party changes, every guest's page asks for the new queue at once
+
+
+def with_queue(party_id: str, parties: Parties, engine: Engine) -> tuple[Party, Queue]:
+    """A party and its queue, which stays the same until the party is changed."""
+    party = parties.get(party_id)
+    if party.state.queue is not None:
+        return party, party.state.queue
+    with _working:
+        party = parties.get(party_id)
+        queue = party.state.queue
+        if queue is None:
+            music = parties.music(party_id)
+            guests = [guest for guest in party.guests if guest.present and guest.id in music]
+            people = [Person(guest.name, _matched(music[guest.id], engine)) for guest in guests]
+            queue = _Planner(party.state, guests, people, engine).queue() if guests else Queue()
+            parties.remember_queue(party, queue)
+    return party, queue
+
+
+@lru_cache(maxsize=64)
+def _matched(music: str, engine: Engine) -> Matched:
+    return match(msgspec.json.decode(music, type=Music), engine.catalog)
+
+
+class _Planner:
+    def __init__(self, state: State, guests: Sequence[Guest], people: Sequence[Person], engine: Engine) -> None:
+        self._state, self._guests, self._catalog = state, guests, engine.catalog
+        self._number = {guest.id: number for number, guest in enumerate(guests)}
+        self._waiting = [request for request in state.requests if request.by in self._number]
+        plan = state.plan
+        count = plan.length if plan.unit == "songs" else min(plan.length * 60 // _SHORT_SECONDS + 1, MAX_SONGS)
+        fixed = [each.track for each in (*state.played, *self._waiting)]
+        barred = self._catalog.known(fixed + [removal.track for removal in state.removals])
+        per_artist = max(2, count // 12)
+        wishes = GroupWishes(plan.strategy, count, plan.familiar, per_artist, filters=plan.filters)
+        self._gathering = Gathering.of(people, wishes, engine, barred, self._catalog.known(fixed))
+        self._list = self._gathering.new_list(plan.strategy)
+
+    def queue(self) -> Queue:
+        entries = list(self._state.played)
+        for entry in entries:
+            self._count_in(entry)
+        while self._waiting or not self._full(entries):
+            place = None if self._full(entries) else self._list.best_next()
+            if request := self._due(place, len(entries)):
+                entries.append(self._granted(request))
+            elif place is not None:
+                entries.append(self._picked(place))
+            else:
+                break
+        notices = self._gathering.notices() + ["No more songs fit the filters."] * (not self._full(entries))
+        served = dict(zip(self._number, self._gathering.served(self._list.places), strict=True))
+        return Queue(self._flowing(entries), served, tuple(notices))
+
+    def _full(self, entries: list[Entry]) -> bool:
+        plan = self._state.plan
+        if plan.unit == "songs":
+            return len(entries) >= plan.length
+        return sum(entry.seconds for entry in entries) >= plan.length * 60 - USUAL_SECONDS / 2
+
+    def _due(self, place: int | None, position: int) -> Request | None:
+        """The request of the guest whose turn it is, or one that has waited for a whole round."""
+        turn = None if place is None else self._list.keenest(place)
+        first_of_each = {request.by: request for request in reversed(self._waiting)}.values()
+        for request in sorted(first_of_each, key=self._waiting.index):
+            rounds = 1 + [r for r in self._state.requests if r.by == request.by].index(request)
+            if turn in (None, self._number[request.by]) or position >= request.after + rounds * len(self._guests) - 1:
+                return request
+        return None
+
+    def _granted(self, request: Request) -> Entry:
+        self._waiting.remove(request)
+        name = self._guests[self._number[request.by]].name
+        seconds = self._seconds(int(self._catalog.positions([request.track])[0]))
+        entry = Entry(request.track, f"Requested by {name}", seconds, (request.by,), request.by)
+        self._count_in(entry)
+        return entry
+
+    def _picked(self, place: int) -> Entry:
+        self._list.add(place)
+        chosen = self._gathering.pick(place)
+        serves = tuple(self._guests[member].id for member in chosen.serves)
+        return Entry(chosen.track, chosen.because, self._seconds(self._gathering.pool.tracks[place]), serves)
+
+    def _count_in(self, entry: Entry) -> None:
+        """Let a song that is settled already count towards who has been served."""
+        place = int(places_in(self._gathering.pool.tracks, self._catalog.positions([entry.track]))[0])
+        assured = np.array([_REQUEST_CHANCE * (guest.id == entry.requested_by) for guest in self._guests])
+        if place >= 0:
+            self._list.add(place, assured)
+        else:
+            self._list.serve(assured)
+
+    def _seconds(self, track: int) -> int:
+        return (int(self._catalog.durations_ms[track]) // 1000 if track >= 0 else 0) or USUAL_SECONDS
+
+    def _flowing(self, entries: list[Entry]) -> tuple[Entry, ...]:
+        data, played = self._catalog.data, len(self._state.played)
+        tracks = self._catalog.positions([entry.track for entry in entries])
+        energies = pick(data.audio, tracks, np.nan)[:, COLUMN["energy"]]
+        pinned = np.array([place < played or bool(entry.requested_by) for place, entry in enumerate(entries)])
+        return tuple(
+            entries[place] for place in flowing_order(pick(data.track_artist, tracks, -1), energies, pinned)[played:]
+        )

@@ -1,0 +1,43 @@
+"""The Flask application. A view parses, calls and renders."""
+
+from pathlib import Path
+
+from flask import Flask
+from werkzeug.routing import BaseConverter
+
+from app.settings import Settings
+from app.web import (
+    api,
+    errors,
+    groups,
+    home,
+    hosting,
+    parties,
+    profiles,
+    report,
+    results,
+    security,
+    songs,
+    spotify,
+    statistics,
+    templating,
+)
+from app.web.context import Site
+
+ROOT = Path(__file__).parents[2]  # templates and static files lie beside the packages, in a checkout and in a wheel
+
+
+class _Key(BaseConverter):
+    regex = r"[\w-]{1,40}"
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask("segue", root_path=str(ROOT))
+    app.extensions["segue"] = Site(settings)
+    app.url_map.converters["key"] = _Key
+    for feature in (home, results, report, songs, groups, profiles, parties, hosting, spotify, statistics, api):
+        app.register_blueprint(feature.blueprint)
+    security.protect(app, settings)
+    errors.handle_errors(app)
+    templating.add_helpers(app)
+    return app
