@@ -1,0 +1,1 @@
+"""The recommenders that need PyTorch. Nothing outside this package imports it."""
