@@ -12,10 +12,11 @@ from app.engine import check_model_names
 from app.errors import SegueError
 from app.settings import load_settings
 from app.statistics.tables import score_tables
-from app.training.assessment import THOROUGH, assess, suited
+from app.training.assessment import THOROUGH, Helpers, assess, suited
 from app.training.material import read_material
 from app.training.scores import save_evaluation
 from app.training.train import choose_models, trained_models
+from models.parallel import CLUSTER_HELP, workers_at
 from scripts.console import print_json, shown_progress, whole_number
 from scripts.main import run_as_module
 from scripts.training_options import add_training_arguments, training_from
@@ -33,17 +34,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="how many to hold out, up to a fifth of the library (default: %(default)s)",
     )
     parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--cluster", metavar="ADDRESS", help=CLUSTER_HELP)
 
 
 def run(options: Namespace) -> None:
     check_model_names(options.models or [])
     settings = load_settings()
-    with shown_progress() as progress, training_from(options, settings, progress) as training:
+    with (
+        workers_at(options.cluster) as spread,
+        shown_progress() as progress,
+        training_from(options, settings, progress) as training,
+    ):
         material = read_material(settings, progress)
         trained = [] if options.models else trained_models(settings)
         names, _ = choose_models(material.catalog.data, options.models, trained)
         effort = replace(THOROUGH, playlists=options.playlists)
-        evaluation, _ = assess(material, names, effort, suited(training, material))
+        settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        evaluation, _ = assess(material, names, effort, suited(training, material), Helpers(spread, settings.home))
     if not evaluation.models:
         raise SegueError("too_few_playlists", "Evaluation needs at least five playlists of five or more tracks.")
     if not options.models:

@@ -3,14 +3,15 @@
 import csv
 import gzip
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from threadpoolctl import threadpool_limits
-
-from app.recommending.challenge import read_challenge, submission_row
+from app.recommending.challenge import read_challenge, submission_lines
 from app.settings import load_settings
 from app.training.first_run import ready_engine
+from models.parallel import CLUSTER_HELP, workers_at
 from scripts.console import shown_progress
 from scripts.main import run_as_module
 
@@ -23,20 +24,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--model")
     parser.add_argument("--team", default="Segue", help="for the submission's first line")
     parser.add_argument("--email", default="segue@example.org", help="likewise")
+    parser.add_argument("--cluster", metavar="ADDRESS", help=CLUSTER_HELP)
 
 
 def run(options: Namespace) -> None:
     playlists = read_challenge(options.challenge_set)
-    with shown_progress() as progress:
+    with workers_at(options.cluster) as spread, shown_progress() as progress:
         engine = ready_engine(load_settings(), progress)
-        rows = [["team_info", options.team, options.email]]
-        with threadpool_limits(1):
-            for done, playlist in enumerate(playlists):
-                progress("Answering", done / len(playlists))
-                rows.append(submission_row(playlist, engine, options.model or engine.models[0]))
-    opener = partial(gzip.open, compresslevel=1) if options.output.suffix == ".gz" else open
+        lines = submission_lines(playlists, engine, options.model or engine.models[0], spread, progress)
+    opener: Callable[..., Any] = partial(gzip.open, compresslevel=1) if options.output.suffix == ".gz" else open
     with opener(options.output, "wt", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+        csv.writer(file, lineterminator="\n").writerow(["team_info", options.team, options.email])
+        file.writelines(f"{line}\n" for line in lines)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,34 @@
 """Inserting many rows by each database's fastest route."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Connection, Table
+from sqlalchemy.exc import OperationalError
 
+_ROWS_AT_ONCE = 10_000
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r", "\0": ""})
 
 
-def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+def insert_rows(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
     """Each row holds a value for every column, in the table's order."""
-    if not rows:
-        return
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", list(rows))
-    else:
-        lines = io.StringIO("".join("\t".join(map(_copy_cell, row)) + "\n" for row in rows))
-        connection.connection.cursor().copy_expert(f"COPY {table.name} FROM STDIN", lines)
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", chunk)
+        else:
+            _copy(connection, table, chunk)
+
+
+def _copy(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    lines = io.StringIO("".join("\t".join(map(_copy_cell, row)) + "\n" for row in rows))
+    statement = f"COPY {table.name} FROM STDIN"
+    try:
+        connection.connection.cursor().copy_expert(statement, lines)
+    except connection.dialect.loaded_dbapi.Error as error:  # the driver's own cursor bypasses SQLAlchemy's errors
+        raise OperationalError(statement, None, error) from error
 
 
 def _copy_cell(value: object) -> str:

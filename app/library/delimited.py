@@ -3,11 +3,27 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 from app.library.files import DataFile
+
+CHUNK_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some of a table's rows, column by column."""
+
+    lines: Sequence[int]  # where each row ends in the file
+    cells: Mapping[str, Sequence[str]]
+    done: float  # the share of the file read so far
+
+    def text(self, name: str) -> list[str]:
+        """A column without the spaces around its cells. One that the table lacks is all empty."""
+        return list(map(str.strip, self.cells[name])) if name in self.cells else [""] * len(self.lines)
 
 
 @dataclass(frozen=True)
@@ -34,23 +50,28 @@ class Delimited:
                     return cls(file, delimiter, number, max(columns.values()) + 1, columns)
         return None
 
-    def rows(self) -> Iterator[tuple[int, float, dict[str, str]]]:
-        """Each row's line number, the share of the file read so far, and its cells by column name."""
+    def chunks(self) -> Iterator[Chunk]:
         with self.file.open() as stream:
             text = io.TextIOWrapper(stream, self.file.encoding, newline="")
-            reader = csv.reader(text, delimiter=self.delimiter, skipinitialspace=True)
-            done = 0.0
-            try:
-                for row in reader:
-                    line = reader.line_num
-                    if line <= self.header_line or not any(row) or not "".join(row).strip():
-                        continue
-                    if len(row) < self.width:
-                        raise self.file.broken(f"line {line}", f"it has {len(row)} cells and needs {self.width}")
-                    if line % 4096 == 0:
-                        done = stream.tell() / self.file.size
-                    yield line, done, {name: row[place].strip() for name, place in self.columns.items()}
-            except UnicodeDecodeError as error:
-                raise self.file.broken(f"after line {reader.line_num}", "the text is not UTF-8") from error
-            except csv.Error as error:
-                raise self.file.broken(f"line {reader.line_num}", str(error)) from error
+            rows = self._rows(text)
+            while chunk := list(islice(rows, CHUNK_ROWS)):
+                lines, cells = zip(*chunk, strict=True)
+                columns = list(zip(*cells, strict=False))
+                named = {name: columns[place] for name, place in self.columns.items()}
+                yield Chunk(lines, named, stream.tell() / self.file.size)
+
+    def _rows(self, text: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(islice(text, self.header_line, None), delimiter=self.delimiter, skipinitialspace=True)
+        line = self.header_line
+        try:
+            for row in reader:
+                line = self.header_line + reader.line_num
+                if not any(map(str.strip, row)):
+                    continue
+                if len(row) < self.width:
+                    raise self.file.broken(f"line {line}", f"it has {len(row)} cells and needs {self.width}")
+                yield line, row
+        except UnicodeDecodeError as error:
+            raise self.file.broken(f"after line {line}", "the text is not UTF-8") from error
+        except csv.Error as error:
+            raise self.file.broken(f"line {line + 1}", str(error)) from error

@@ -1,83 +1,139 @@
 """Joining the tracks of every source into one table: by Spotify id where there is one, and otherwise by song."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from app.library.names import artist_key, title_key
-from models.arrays import Ints
+from models.arrays import Ints, pick
 from models.text import digest
 
-_SHARED_WITHIN_A_SONG = ["audio", "duration_ms", "year"]
+Column = NDArray[Any]  # unknown text is None, and an unknown number NaN
+Columns = dict[str, Column]
+
+_SHARED_WITHIN_A_SONG = ("audio", "duration_ms", "year")
+_SHARED_BY_FOREIGN_ID = ("artist", "title", "album", "year")
 
 
-def merge_tracks(rows: pd.DataFrame, uses: Ints) -> tuple[pd.DataFrame, Ints]:
-    """Merge `rows` (the columns of `Track`), of which each is in `uses` playlists.
+def merge_tracks(rows: Columns, uses: Ints) -> tuple[pd.DataFrame, Ints]:
+    """Merge `rows` (the fields of `Track`), of which each is in `uses` playlists. `rows` is emptied.
 
     Returns the tracks, sorted by artist and song, and each row's place among them (-1 if it is of no use).
-    The tracks gain the columns `artist_key`, `title_key`, `named`, `artist_number` and `song_number`.
+    The tracks gain `uses`, `named`, `artist_key`, `title_key`, `song_key`, `artist_number` and `song_number`.
     """
-    rows = _with_foreign_names(rows.assign(uses=uses))
+    _share_foreign_names(rows)
+    candidates, candidate_of_row = _by_id(rows, uses)
+    candidates |= _keys(candidates)
+    candidate_uses = candidates.pop("uses")
+    track_of_candidate, count = _by_song(candidates, candidate_uses)
+    members = np.flatnonzero(track_of_candidate >= 0)
+    groups = track_of_candidate[members]
+    tracks = _grouped(candidates, members, groups, count) | {
+        "uses": np.bincount(groups, candidate_uses[members], count)
+    }
+    return _table(tracks), pick(track_of_candidate, candidate_of_row, -1)
+
+
+def _share_foreign_names(rows: Columns) -> None:
+    foreign = np.flatnonzero(pd.notna(rows["foreign_id"]))
+    groups, ids = pd.factorize(rows["foreign_id"][foreign])
+    for name in _SHARED_BY_FOREIGN_ID:
+        rows[name][foreign] = _first_known(rows[name], foreign, groups, len(ids))[groups]
+
+
+def _by_id(rows: Columns, uses: Ints) -> tuple[Columns, Ints]:
+    """One candidate for each Spotify id, then one for each row without. Also each row's candidate, or -1."""
+    members = np.argsort(-uses, kind="stable")
     # A name in no playlist is worth keeping only with an id, which lets a listener's bare id find its song.
-    rows = rows[(rows.uses > 0) | rows.spotify_id.notna()].sort_values("uses", ascending=False, kind="stable")
-    has_id = rows.spotify_id.notna()
-
-    identity = pd.Series(pd.factorize(rows.spotify_id)[0], rows.index)
-    identified = _with_keys(_first_values(rows[has_id], identity[has_id]))
-    loose = _with_keys(rows[~has_id])
-    if len(loose):
-        most_used = identified.sort_values("uses", ascending=False, kind="stable").drop_duplicates("song_key")
-        match = loose.song_key.map(pd.Series(most_used.index, most_used.song_key))
-        identity[loose.index] = match.fillna(len(identified) + loose.groupby("song_key").ngroup()).astype(int)
-    tracks = (
-        _first_values(pd.concat([identified, loose.set_index(identity[loose.index])])) if len(loose) else identified
-    )
-    tracks = _in_order(tracks[tracks.named | (tracks.uses > 0)])
-
-    places = np.full(len(uses), -1, np.int32)
-    places[identity.index] = tracks.index.get_indexer(identity)
-    shared = tracks.groupby("song_number")[_SHARED_WITHIN_A_SONG].transform("first")
-    tracks[_SHARED_WITHIN_A_SONG] = tracks[_SHARED_WITHIN_A_SONG].where(tracks[_SHARED_WITHIN_A_SONG].notna(), shared)
-    return tracks.reset_index(drop=True), places
+    members = members[(pd.notna(rows["spotify_id"]) | (uses > 0))[members]]
+    groups = pd.factorize(rows["spotify_id"][members])[0]
+    groups[groups < 0] = groups.max(initial=-1) + 1 + np.arange(np.count_nonzero(groups < 0))
+    count, places = groups.max(initial=-1) + 1, np.full(len(uses), -1, np.int32)
+    places[members] = groups
+    return _grouped(rows, members, groups, count) | {"uses": np.bincount(groups, uses[members], count)}, places
 
 
-def _with_foreign_names(rows: pd.DataFrame) -> pd.DataFrame:
-    foreign = rows[rows.foreign_id.notna()]
-    columns = ["artist", "title", "album", "year"]
-    if len(foreign):
-        rows.loc[foreign.index, columns] = foreign.groupby("foreign_id")[columns].transform("first")
-    return rows
+def _by_song(candidates: Columns, uses: Column) -> tuple[Ints, int]:
+    """Each candidate's track or -1, and how many tracks there are. One without an id joins its song's most used."""
+    has_id, songs = pd.notna(candidates["spotify_id"]), pd.factorize(candidates["song_number"])[0]
+    preferred = np.lexsort((-uses, ~has_id))
+    song_heads = preferred[np.unique(songs[preferred], return_index=True)[1]]
+    own = np.arange(len(songs))
+    heads = np.where(has_id, own, song_heads[songs])
+    kept = np.flatnonzero((heads == own) & (candidates["named"] | (uses > 0)))
+    kept = kept[_order(*(candidates[name][kept] for name in ("artist_number", "song_number", "spotify_id")))]
+    tracks = np.full(len(songs), -1, np.int32)
+    tracks[kept] = np.arange(len(kept))
+    return tracks[heads], len(kept)
 
 
-def _first_values(rows: pd.DataFrame, groups: pd.Series | None = None) -> pd.DataFrame:
-    """One row per group (by default, per index value), with each column's first known value."""
-    grouped = rows.groupby(rows.index if groups is None else groups)
-    return grouped.first().assign(uses=grouped.uses.sum())
+def _grouped(columns: Columns, rows: Ints, groups: Ints, count: int) -> Columns:
+    """`columns` is emptied along the way, so that only one column is ever held twice."""
+    return {name: _first_known(columns.pop(name), rows, groups, count) for name in list(columns)}
 
 
-def _with_keys(tracks: pd.DataFrame) -> pd.DataFrame:
-    named = tracks.artist.notna() & tracks.title.notna()
-    # A track without a name is a song by an artist of its own.
-    own = "\t" + tracks.spotify_id[~named].fillna(tracks.foreign_id[~named])
-    artists = _map_distinct(tracks.artist[named], artist_key).reindex(tracks.index).fillna(own)
-    titles = _map_distinct(tracks.title[named], title_key).reindex(tracks.index).fillna("")
-    return tracks.assign(named=named, artist_key=artists, title_key=titles, song_key=artists + "\t" + titles)
+def _first_known(column: Column, rows: Ints, groups: Ints, count: int) -> Column:
+    """For each of `count` groups, the first known value at `rows`, where `groups` gives each one's group."""
+    known = np.flatnonzero(pd.notna(column)[rows])
+    first = np.full(count, len(rows))
+    np.minimum.at(first, groups[known], known)
+    missing = first == len(rows)
+    values = column[rows[np.where(missing, 0, first)]]
+    if missing.any():
+        values[missing] = None
+    return values
 
 
-def _map_distinct(texts: pd.Series, function: Callable[[str], str]) -> pd.Series:
+def _keys(candidates: Columns) -> Columns:
+    """The numbers are hashes of the keys. A track without a name is a song by an artist of its own."""
+    artists, titles = candidates["artist"], candidates["title"]
+    named = pd.notna(artists) & pd.notna(titles)
+    ids, foreign_ids = candidates["spotify_id"][~named], candidates["foreign_id"][~named]
+    spellings, artist_keys = _map_distinct(artist_key, artists[named])
+    artist_keys = np.concatenate([artist_keys, "\t" + np.where(pd.notna(ids), ids, foreign_ids)])
+    artist = np.empty(len(named), int)
+    artist[named], artist[~named] = spellings, np.arange(len(artist_keys) - len(ids), len(artist_keys))
+    title_keys = np.full(len(named), "", object)
+    spellings, distinct_keys = _map_distinct(title_key, titles[named])
+    title_keys[named] = distinct_keys[spellings]
+    song_keys = np.fromiter(map("\t".join, zip(artist_keys[artist], title_keys, strict=True)), object)
+    return {
+        "named": named,
+        "artist_key": artist_keys[artist],
+        "title_key": title_keys,
+        "song_key": song_keys,
+        "artist_number": _digests(artist_keys)[artist],
+        "song_number": _digests(song_keys),
+    }
+
+
+def _map_distinct(function: Callable[[str], str], texts: Column) -> tuple[Ints, Column]:
+    """Each text's place among the results, and the results."""
     codes, distinct = pd.factorize(texts)
-    return pd.Series(np.array([function(text) for text in distinct], object)[codes], texts.index, object)
+    return codes, np.fromiter(map(function, distinct), object)
 
 
-def _in_order(tracks: pd.DataFrame) -> pd.DataFrame:
+def _digests(texts: Iterable[str]) -> Ints:
+    return np.fromiter(map(digest, texts), np.int64)
+
+
+def _order(artists: Ints, songs: Ints, spotify_ids: Column) -> Ints:
     """Sort by hashes. The order then says nothing about popularity, so breaking ties by it leaks nothing."""
-    artist, song, release = (
-        np.fromiter(map(digest, column.tolist()), np.int64)
-        for column in (tracks.artist_key, tracks.song_key, tracks.spotify_id.fillna(""))
-    )
-    order = np.lexsort((release, song, artist))
-    return tracks.iloc[order].assign(
-        artist_number=pd.factorize(artist[order])[0].astype(np.int32),
-        song_number=pd.factorize(song[order])[0].astype(np.int32),
-    )
+    tied = pd.Series(songs).duplicated(keep=False).to_numpy()
+    releases = np.zeros(len(songs), np.int64)
+    releases[tied] = _digests(spotify_ids[tied])
+    return np.lexsort((releases, songs, artists))
+
+
+def _table(tracks: Columns) -> pd.DataFrame:
+    for name in ("artist_number", "song_number"):
+        tracks[name] = pd.factorize(tracks[name])[0].astype(np.int32)
+    songs, tracks["uses"] = tracks["song_number"], tracks["uses"].astype(np.int64)
+    for name in _SHARED_WITHIN_A_SONG:
+        shared, unknown = _first_known(tracks[name], np.arange(len(songs)), songs, len(songs)), pd.isna(tracks[name])
+        tracks[name][unknown] = shared[songs[unknown]]
+    columns = {name: pd.Series(column, dtype=column.dtype, copy=False) for name, column in tracks.items()}
+    return pd.DataFrame(columns, copy=False)

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Self
 
 import msgspec
@@ -12,6 +13,7 @@ from models.arrays import Ints
 from models.audio import FEATURES
 
 AUDIO = struct.Struct(f"<{len(FEATURES)}f")
+encode_track = msgspec.msgpack.encode
 
 
 class Track(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -39,6 +41,11 @@ class Playlist:
     followers: int = 0
 
 
+def playlist_key(*parts: object) -> str:
+    """For a playlist that has no public id of its own. It is the same on every import."""
+    return blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
 @dataclass(frozen=True)
 class Listener:
     key: str  # their user ID; one listener may arrive in several parts
@@ -48,13 +55,13 @@ class Listener:
 
 @dataclass(frozen=True)
 class Batch:
-    """A piece of a source that is small enough to hold in memory."""
+    """A piece of a file that is small enough to hold in memory."""
 
     # Tracks travel encoded: most are repeats, and bytes are far cheaper to pass between processes and to compare.
     tracks: list[bytes]
     playlists: Sequence[Playlist]
     listeners: Sequence[Listener]
-    done: float  # the share of the source that has been read
+    done: float  # the share of its file that has been read
 
     @classmethod
     def of(
@@ -64,7 +71,7 @@ class Batch:
         listeners: Sequence[Listener] = (),
         done: float = 1,
     ) -> Self:
-        return cls(list(map(msgspec.msgpack.Encoder().encode, tracks)), playlists, listeners, done)
+        return cls(list(map(encode_track, tracks)), playlists, listeners, done)
 
 
 @dataclass(frozen=True)
@@ -80,4 +87,7 @@ class Kind:
 class Importer:
     kind: Kind
     recognises: Callable[[DataFile], bool]
-    read: Callable[[Sequence[DataFile]], Iterator[Batch]]
+    read: Callable[[DataFile], Iterator[Batch]]  # may be sent to another process
+    has_listening: Callable[[DataFile], bool] = lambda _: True  # whether the file is one of playlists or play counts
+    sliced: bool = False  # all its files under one path are one source; otherwise each file is
+    replaces: bool = False  # importing a path again replaces what it held before

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
+from itertools import islice
 
 import msgspec
 import numpy as np
-from sqlalchemy import Connection, delete, exists, insert, select
+from msgspec.structs import astuple
+from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from app.library import tables
 from app.library.bulk import insert_rows
@@ -56,6 +58,15 @@ def has_listening(connection: Connection, sources: Iterable[Source]) -> bool:
     )
 
 
+def row_counts(connection: Connection, source: Source) -> tuple[int, int, int]:
+    """Its playlists, listeners and tracks, before any merging."""
+    playlists, listeners, tracks = (
+        connection.scalar(select(func.count(column.distinct())).where(column.table.c.source_id == source.id)) or 0
+        for column in (tables.playlists.c.number, tables.listeners.c.key, tables.tracks.c.number)
+    )
+    return playlists, listeners, tracks
+
+
 def add_source(
     connection: Connection, kind: Kind, name: str, fingerprint: str, batches: Iterable[Batch], progress: Progress
 ) -> None:
@@ -69,8 +80,8 @@ def add_source(
     for batch in batches:
         known = len(numbers)
         number = np.array([numbers.setdefault(track, len(numbers)) for track in batch.tracks], PACKED)
-        new = {int(number[place]): batch.tracks[place] for place in np.flatnonzero(number >= known).tolist()}
-        tracks = [(source_id, n, *msgspec.structs.astuple(decode(track))) for n, track in new.items()]
+        new = reversed(list(islice(reversed(numbers), len(numbers) - known)))
+        tracks = ((source_id, n, *astuple(decode(track))) for n, track in enumerate(new, known))
         playlists = [
             (source_id, n, playlist.key, playlist.title, playlist.followers, number[playlist.tracks].tobytes())
             for n, playlist in enumerate((p for p in batch.playlists if len(p.tracks)), playlist_count)

@@ -1,6 +1,6 @@
 """Scoring one fitted model on playlists that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -35,9 +35,13 @@ class Exam:
         masked = [replace(case, query=case.query.by_artist_only(np.ones(10, bool))) for case in first_ten]
         return cls(challenge, masked, split_cases(data, held_out))
 
+    @property
+    def cases(self) -> list[Case]:
+        return self.challenge + self.artists_only + self.split
+
 
 @dataclass(frozen=True)
-class _Answer:
+class Answer:
     case: Case
     ranked: Ints
     picks: Ranking
@@ -45,20 +49,30 @@ class _Answer:
 
 
 def evaluate_model(model: Model, popular: Model, exam: Exam, report: Callable[[float], None]) -> ModelReport:
+    """Answer and mark the exam in this process."""
+    return mark(model.data, exam, answer_cases(model, popular, exam.cases, report))
+
+
+def answer_cases(
+    model: Model, popular: Model, cases: Sequence[Case], report: Callable[[float], None] = lambda _: None
+) -> list[Answer]:
     """`popular` answers where the model cannot, as it does for a listener."""
-    data = model.data
-    cases = exam.challenge + exam.artists_only + exam.split
     answers = []
     with threadpool_limits(1):  # as in a server's worker
         for done, case in enumerate(cases):
             report(done / len(cases))
             answers.append(_answer(model, popular, case))
+    return answers
+
+
+def mark(data: Dataset, exam: Exam, answers: Iterable[Answer]) -> ModelReport:
+    """Takes from `answers` one for each of the exam's cases, in order."""
     rest = iter(answers)
     challenge, masked, split = (
         list(islice(rest, len(part))) for part in (exam.challenge, exam.artists_only, exam.split)
     )
 
-    def metrics(answer: _Answer) -> dict[str, float]:
+    def metrics(answer: Answer) -> dict[str, float]:
         return challenge_metrics(answer.ranked, answer.case.hidden, data.track_artist)
 
     seen = [answer for answer in challenge or split if len(answer.picks.tracks)]
@@ -85,7 +99,7 @@ def random_good_picks(data: Dataset, exam: Exam) -> Estimate:
     return estimate([good_pick_rate(rng.choice(tracks, 5), case.query, data) for case in exam.split])
 
 
-def _answer(model: Model, popular: Model, case: Case) -> _Answer:
+def _answer(model: Model, popular: Model, case: Case) -> Answer:
     data, fallback = model.data, popular.score(case.query)
     started = thread_time()
     scores: Scores
@@ -95,10 +109,10 @@ def _answer(model: Model, popular: Model, case: Case) -> _Answer:
         scores = fallback
     picks = pick_tracks(scores, data, Rules(5, without_songs(data, data.track_song[case.query.known_tracks])))
     seconds = thread_time() - started
-    return _Answer(case, raw_ranking(scores, fallback, LIST_LENGTH), picks, seconds)
+    return Answer(case, raw_ranking(scores, fallback, LIST_LENGTH), picks, seconds)
 
 
-def _as_seen(data: Dataset, answer: _Answer) -> dict[str, float]:
+def _as_seen(data: Dataset, answer: Answer) -> dict[str, float]:
     picks = answer.picks.tracks
     return {
         "hit": float(np.isin(data.track_song[picks], data.track_song[answer.case.hidden]).any()),
@@ -109,7 +123,7 @@ def _as_seen(data: Dataset, answer: _Answer) -> dict[str, float]:
     }
 
 
-def _of_split(data: Dataset, answer: _Answer) -> dict[str, float]:
+def _of_split(data: Dataset, answer: Answer) -> dict[str, float]:
     hidden = answer.case.hidden
     return {
         "hits": float(np.isin(answer.ranked[: len(hidden)], hidden).sum()),
@@ -117,13 +131,13 @@ def _of_split(data: Dataset, answer: _Answer) -> dict[str, float]:
     }
 
 
-def _summary(answers: Sequence[_Answer], measure: Callable[[_Answer], dict[str, float]]) -> Scoreboard:
+def _summary(answers: Sequence[Answer], measure: Callable[[Answer], dict[str, float]]) -> Scoreboard:
     rows = [measure(answer) for answer in answers]
     categories, playlists = [a.case.category for a in answers], [a.case.playlist for a in answers]
     return {name: estimate([row[name] for row in rows], categories, playlists) for name in (rows[0] if rows else ())}
 
 
-def _feature_means(split: Sequence[_Answer], data: Dataset) -> dict[str, FeatureMeans]:
+def _feature_means(split: Sequence[Answer], data: Dataset) -> dict[str, FeatureMeans]:
     def means(tracks: Ints) -> Floats:
         return feature_means(data.audio[tracks, : len(CONTINUOUS)])
 

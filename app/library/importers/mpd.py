@@ -2,8 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Annotated, Generic, TypeVar
 
 import msgspec
@@ -11,7 +10,6 @@ import numpy as np
 
 from app.library.files import DataFile
 from app.library.records import Batch, Importer, Kind, Playlist, Track
-from models.parallel import map_on_processes
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
@@ -27,12 +25,12 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
 
     def track(self) -> Track:
         return Track(
-            artist=self.artist_name or None,
-            title=self.track_name or None,
-            album=self.album_name or None,
-            spotify_id=_bare(self.track_uri),
-            artist_id=_bare(self.artist_uri),
-            album_id=_bare(self.album_uri),
+            self.artist_name or None,
+            self.track_name or None,
+            self.album_name or None,
+            self.track_uri[-22:],
+            self.artist_uri[-22:] if self.artist_uri else None,
+            self.album_uri[-22:] if self.album_uri else None,
             duration_ms=self.duration_ms,
         )
 
@@ -56,7 +54,7 @@ def decode(file: DataFile, entry: type[AnyEntry]) -> list[SlicePlaylist[AnyEntry
     """The playlists of a slice, or of a challenge set."""
     content = file.read().removeprefix(codecs.BOM_UTF8)
     try:
-        return msgspec.json.decode(content, type=Slice[entry]).playlists  # type: ignore[valid-type]
+        return msgspec.json.decode(content, type=Slice[entry], strict=False).playlists  # type: ignore[valid-type]
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at ")
         raise file.broken(f"at {place or 'the top level'}", problem) from error
@@ -74,13 +72,7 @@ def _recognises(file: DataFile) -> bool:
     return starts_object and b'"playlists"' in file.head and (b'"pid"' in file.head or b'"track_uri"' in file.head)
 
 
-def _read(files: Sequence[DataFile]) -> Iterator[Batch]:
-    by_number = sorted(files, key=lambda file: (len(str(file)), str(file)))
-    for count, batch in enumerate(map_on_processes(_read_slice, by_number), 1):
-        yield replace(batch, done=count / len(files))
-
-
-def _read_slice(file: DataFile) -> Batch:
+def _read(file: DataFile) -> Iterator[Batch]:
     places: dict[Entry, int] = {}
     playlists = []
     for playlist in decode(file, Entry):
@@ -92,11 +84,7 @@ def _read_slice(file: DataFile) -> Batch:
         if len(entry.track_uri) != 36 or not entry.track_uri.startswith("spotify:track:"):
             holder = next(playlist for playlist in playlists if places[entry] in playlist.tracks)
             raise file.broken(f"playlist {holder.key}", f"{entry.track_uri!r} is not a Spotify track URI")
-    return Batch.of(map(Entry.track, places), playlists)
-
-
-def _bare(uri: str | None) -> str | None:
-    return uri[-22:] if uri else None
+    yield Batch.of(map(Entry.track, places), playlists)
 
 
 IMPORTER = Importer(
@@ -107,4 +95,5 @@ IMPORTER = Importer(
     ),
     _recognises,
     _read,
+    sliced=True,
 )
