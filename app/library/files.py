@@ -115,8 +115,10 @@ class DataFile:
     @cached_property
     def encoding(self) -> str:
         whole_lines = self.head[: self.head.rfind(b"\n") + 1] if self.head.count(0) == 0 else self.head
-        guess = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        return "utf_8_sig" if guess is None or guess.encoding == "utf_8" else guess.encoding
+        guesses = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf"))
+        # Valid UTF-8 is hardly ever an accident, however odd the names in it look.
+        possible = [guess.encoding for guess in guesses if "\0" not in str(guess)[:8]]
+        return "utf_8_sig" if not possible or "utf_8" in possible else possible[0]
 
 
 def discover(path: Path) -> list[DataFile]:

@@ -15,7 +15,7 @@ BATCH_LINES = 100_000
 _CREDIT = "The Echo Nest; Bertin-Mahieux, Ellis, Whitman and Lamere, ISMIR 2011"
 _LICENCE = "Non-commercial use"
 _TRIPLET = re.compile(r'\s*"?([^\s",;]+)"?\s*[\t,;]\s*"?(SO[0-9A-Z]{16})"?\s*[\t,;]\s*"?(\d{1,9})(?:\.0)?"?[\s,;]*')
-_SONG_ID = re.compile(r"\bSO[0-9A-Z]{16}\b")
+_NO_HEADING = re.compile(r"\bSO[0-9A-Z]{16}\b|\t\d+\s*$")
 _UNIQUE_TRACK = re.compile(r"TR\w{16}<SEP>(SO\w{16})<SEP>(.*?)<SEP>(.*?)\s*")
 # In the order of the arguments of `_song`.
 _SONG_COLUMNS = {
@@ -38,7 +38,7 @@ def _matches(file: DataFile, pattern: re.Pattern[str], expected: str) -> Iterato
                 if match := pattern.fullmatch(line):
                     found.append(match.groups())
                     started = True
-                elif (started or _SONG_ID.search(line)) and line.strip(" \t\r\n,;\x1a"):
+                elif (started or _NO_HEADING.search(line)) and line.strip(" \t\r\n,;\x1a"):
                     raise file.broken(f"line {number}", f"expected {expected}")
             yield stream.tell() / file.size, found
 
