@@ -1,9 +1,10 @@
-"""The local pool and a real Dask cluster on loopback give the same results."""
+"""A real Dask cluster on loopback gives the same results as this machine alone."""
 
 import json
 import os
 import signal
 import sys
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -25,13 +26,18 @@ def dying_once(marker, work, piece):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+@contextmanager
+def local_cluster(workers):
+    distributed = pytest.importorskip("distributed", reason="the cluster is not tested: install the `cluster` extra")
+    no_dashboard = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", **no_dashboard) as running:
+        yield running.scheduler_address
+
+
 @pytest.fixture(scope="module")
 def cluster():
-    distributed = pytest.importorskip("distributed", reason="the cluster is not tested: install the `cluster` extra")
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_port": 0, "memory_limit": 0}
-    no_http = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(**options, dashboard_address=None, scheduler_kwargs=no_http) as running:
-        yield running.scheduler_address
+    with local_cluster(2) as address:
+        yield address
 
 
 @pytest.fixture
@@ -69,11 +75,11 @@ def test_a_broken_file_is_reported_from_a_worker(cluster, segue, tmp_path):
 
 
 def test_predict(cluster, killing, segue, small, tmp_path, monkeypatch):
-    monkeypatch.setattr(challenge, "PLAYLISTS_AT_ONCE", 2)
     segue(small, "train", "--models", "neighbours")
     queries = [playlist | {"tracks": playlist["tracks"][:5]} for playlist in planted.playlists(9, seed=1)]
     command = ("predict", planted.write_slice(tmp_path / "challenge.json", queries), "-o")
     assert segue(small, *command, tmp_path / "local.csv")[0] == 0
+    monkeypatch.setattr(challenge, "PLAYLISTS_AT_ONCE", 2)
     assert segue(small, *command, tmp_path / "remote.csv", "--cluster", cluster)[0] == 0
 
     assert killing.exists()
@@ -83,7 +89,7 @@ def test_predict(cluster, killing, segue, small, tmp_path, monkeypatch):
     assert all(planted.GENRES[pid % 6] in row[1] for pid, row in enumerate(rows))
 
 
-def test_evaluate(cluster, segue, small):
+def test_evaluate(cluster, segue, small, monkeypatch):
     def scores(*options):
         models = json.loads(segue(small, "evaluate", "--models", "neighbours", "--format", "json", *options)[1])[
             "models"
@@ -91,6 +97,7 @@ def test_evaluate(cluster, segue, small):
         return {name: report | {"milliseconds": None} for name, report in models.items()}
 
     remote = scores("--cluster", cluster)
+    monkeypatch.setattr("scripts.evaluate.Helpers", lambda *_: None)  # in this process, as within `segue train`
     assert remote == scores()
     assert remote["neighbours"]["overall"]["ndcg"]["mean"] > remote["popular"]["overall"]["ndcg"]["mean"]
     assert list(small.home.glob("evaluating-*")) == []
@@ -102,15 +109,9 @@ def test_a_killed_local_worker_is_a_clear_error():
 
 
 def test_a_scheduler_that_is_gone_or_has_no_workers(monkeypatch):
-    distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(parallel, "CLUSTER_WAIT_SECONDS", 1)
-    no_http = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(
-        n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=no_http
-    ) as empty:
-        address = empty.scheduler_address
-        with pytest.raises(WorkerError, match="has no workers"), workers_at(address):
-            pass
+    with local_cluster(0) as address, pytest.raises(WorkerError, match="has no workers"), workers_at(address):
+        pass
     with pytest.raises(WorkerError, match="No Dask scheduler answers"), workers_at(address):
         pass
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Table
 from sqlalchemy.exc import OperationalError
 
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 2_000
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r", "\0": ""})
 
 
@@ -17,9 +17,17 @@ def insert_rows(connection: Connection, table: Table, rows: Iterable[tuple[Any, 
     remaining = iter(rows)
     while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
         if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", chunk)
+            _insert(connection, table, chunk)
         else:
             _copy(connection, table, chunk)
+
+
+def _insert(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    # The driver takes far longer over a None than over a value, so columns of nothing else are left out.
+    columns = zip(table.c.keys(), zip(*rows, strict=True), strict=True)
+    filled = {name: cells for name, cells in columns if cells.count(None) < len(cells)}
+    statement = f"INSERT INTO {table.name} ({', '.join(filled)}) VALUES ({', '.join('?' * len(filled))})"
+    connection.exec_driver_sql(statement, list(zip(*filled.values(), strict=True)))
 
 
 def _copy(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:

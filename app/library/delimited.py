@@ -10,7 +10,7 @@ from typing import Self
 
 from app.library.files import DataFile
 
-CHUNK_ROWS = 2_000
+CHUNK_ROWS = 500
 
 
 @dataclass(frozen=True)

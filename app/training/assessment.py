@@ -21,7 +21,7 @@ from models.parallel import Spread
 from models.progress import Progress
 from models.registry import MODELS
 
-STARTER_PRACTICE = 280  # its playlists are simple, and the first run should be quick
+STARTER_PRACTICE = 1150  # its playlists are simple, and the first run should be quick
 CASES_AT_ONCE = 100
 
 
@@ -45,7 +45,7 @@ class Helpers:
 
 
 def suited(training: Training, material: Material) -> Training:
-    return replace(training, practice_playlists=STARTER_PRACTICE) if material.starter else training
+    return replace(training, practice_queries=STARTER_PRACTICE) if material.starter else training
 
 
 def assess(

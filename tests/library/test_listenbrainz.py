@@ -104,6 +104,8 @@ def test_a_long_export_is_read_in_parts(settings, tmp_path, monkeypatch):
 def test_damage_is_named(settings, tmp_path):
     with pytest.raises(SegueError, match=r"day, line 2 of listens/2026/1.listens: "):
         bring(settings, write(tmp_path / "day", dump([listen(1, 0, "A"), '{"user_id": 1, "time'])))
+    with pytest.raises(SegueError, match=r"every line of listens/2026/1.listens: .*user_id"):
+        bring(settings, write(tmp_path / "day", dump([{"user_name": "only a name"}])))
     whole = dump([listen(1, number, f"Song {number}") for number in range(3000)])
     for cut in (whole[: len(whole) // 2], zstandard.decompress(whole)[:200_000]):
         with pytest.raises(SegueError, match="cut is damaged or cut short"):

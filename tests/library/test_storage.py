@@ -155,6 +155,7 @@ def _broken_files():
         "late.zip": (zipped(members | {last: '{"playlists":\n[\n}'}), r"mpd.slice.12-17.json in .*late.zip, line 3: "),
         "cut.json.gz": (gzip.compress(members[last].encode())[:-50], "cut.json.gz is damaged or cut short"),
         "shape.json": (no_uri, r"shape.json, at `\$.playlists\[0\].tracks\[0\]`: .*track_uri"),
+        "uri.json": (members[last].replace(":track:", ":album:"), "uri.json, playlist 12: 'spotify:album:"),
         "cell.csv": (features + f"{'b' * 22},0.5,loud,0.5,120\n", "cell.csv, line 3: energy is 'loud'"),
         "plays.txt": (f"u1\t{SOS}\t3\nu1\t{SOS}\n", "plays.txt, line 2: expected a user"),
         "names.csv": (zenodo(("u", "ABBA", "SOS", "mix")) + '"u","AB', "names.csv, line 3: expected a user"),

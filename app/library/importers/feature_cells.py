@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
 from math import nan
 from typing import Any
@@ -73,7 +73,7 @@ def _column(chunk: Chunk, name: str, read: Callable[[str], Any], required: bool 
 
 def _numbers(chunk: Chunk, name: str) -> Floats:
     try:
-        values = np.fromiter(map(float, chunk.cells[name]), float)
+        values = np.array([float(cell) if cell else nan for cell in chunk.cells[name]])
     except (KeyError, ValueError):
         values = np.array(_column(chunk, name, partial(_spelt_number, name)), float)
     lowest, highest = _RANGES[name]
@@ -87,6 +87,7 @@ def _numbers(chunk: Chunk, name: str) -> Floats:
     return values
 
 
+@lru_cache(maxsize=4096)
 def _spelt_number(name: str, cell: str) -> float:
     text = "".join(cell.lower().split()).replace("−", "-")
     if text in _MISSING:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 
@@ -35,7 +35,7 @@ class _Metadata(msgspec.Struct, gc=False):
 
 
 class Listen(msgspec.Struct, gc=False):
-    user_id: int
+    user_id: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
     timestamp: float
     track_metadata: _Metadata
 
@@ -49,7 +49,7 @@ class Listen(msgspec.Struct, gc=False):
         return Track(
             artist,
             title,
-            said.release_name or None if isinstance(said.release_name, str) else None,
+            (said.release_name or None) if isinstance(said.release_name, str) else None,
             _spotify_id(info.spotify_id) or _spotify_id(info.origin_url),
             isrc=_isrc(info.isrc),
             duration_ms=_milliseconds(info.duration_ms, 1) or _milliseconds(info.duration, 1000),
@@ -61,20 +61,23 @@ _decode = msgspec.json.Decoder(Listen).decode
 
 
 def read_listens(stream: IO[bytes], file: DataFile, member: str = "") -> Iterator[list[Listen]]:
-    """The listens, a block at a time. JSON of another shape is passed over; a line that is not JSON is an error."""
-    number = 0
+    """The listens, in blocks. An odd line of another shape is passed over, but one that is not JSON is an error."""
+    number, understood, complaint, within = 0, False, "", f" of {member}" if member else ""
     while lines := stream.readlines(_BLOCK_BYTES):
         listens = []
         for line in lines:
             number += 1
             try:
                 listens.append(_decode(line))
-            except msgspec.ValidationError:
-                continue
+            except msgspec.ValidationError as error:
+                complaint = str(error)
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                 if line.strip():
-                    raise file.broken(f"line {number}{member and ' of '}{member}", str(error)) from error
+                    raise file.broken(f"line {number}{within}", str(error)) from error
+        understood = understood or bool(listens)
         yield listens
+    if complaint and not understood:
+        raise file.broken(f"every line{within}", complaint)
 
 
 def _lead_artist(credit: str, info: _Info) -> str:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from app.library.files import DataFile
-from app.library.records import Batch, Importer, Kind, Playlist, Track
+from app.library.records import Batch, Importer, Kind, Playlist, Track, encode_track
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
@@ -46,19 +46,22 @@ class SlicePlaylist(msgspec.Struct, Generic[AnyEntry], gc=False):
     num_holdouts: int | None = None  # only the challenge set has it
 
 
-class Slice(msgspec.Struct, Generic[AnyEntry]):
-    playlists: list[SlicePlaylist[AnyEntry]]
+class _Slice(msgspec.Struct):
+    playlists: list[msgspec.Raw]
 
 
-def decode(file: DataFile, entry: type[AnyEntry]) -> list[SlicePlaylist[AnyEntry]]:
-    """The playlists of a slice, or of a challenge set."""
-    content = file.read().removeprefix(codecs.BOM_UTF8)
+def decode(file: DataFile, entry: type[AnyEntry]) -> Iterator[SlicePlaylist[AnyEntry]]:
+    """The playlists of a slice, or of a challenge set. One at a time, each is used while in the processor's cache."""
+    content, within = file.read().removeprefix(codecs.BOM_UTF8), "$"
+    decoder = msgspec.json.Decoder(SlicePlaylist[entry], strict=False)  # type: ignore[valid-type]
     try:
-        return msgspec.json.decode(content, type=Slice[entry], strict=False).playlists  # type: ignore[valid-type]
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at ")
-        raise file.broken(f"at {place or 'the top level'}", problem) from error
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        for number, playlist in enumerate(msgspec.json.decode(content, type=_Slice).playlists):
+            within = f"$.playlists[{number}]"
+            yield decoder.decode(playlist)
+    except (msgspec.ValidationError, UnicodeDecodeError) as error:
+        problem, _, place = str(error).partition(" - at `$")
+        raise file.broken(f"at `{within}{place or '`'}", problem) from error
+    except (msgspec.DecodeError, RecursionError) as error:
         byte = re.search(r"\(byte (\d+)\)", str(error))
         line = content.count(b"\n", 0, int(byte[1]) if byte else None) + 1
         raise file.broken(f"line {line}", str(error)) from error
@@ -73,18 +76,18 @@ def _recognises(file: DataFile) -> bool:
 
 
 def _read(file: DataFile) -> Iterator[Batch]:
-    places: dict[Entry, int] = {}
+    places: dict[bytes, int] = {}
     playlists = []
     for playlist in decode(file, Entry):
         if playlist.num_holdouts is not None:
             raise file.broken(f"playlist {playlist.pid}", "this is a challenge set. Answer it with `segue predict`")
-        tracks = np.array([places.setdefault(entry, len(places)) for entry in playlist.tracks], np.int32)
+        for entry in playlist.tracks:
+            if len(entry.track_uri) != 36 or not entry.track_uri.startswith("spotify:track:"):
+                raise file.broken(f"playlist {playlist.pid}", f"{entry.track_uri!r} is not a Spotify track URI")
+        encoded = map(encode_track, map(Entry.track, playlist.tracks))
+        tracks = np.array([places.setdefault(track, len(places)) for track in encoded], np.int32)
         playlists.append(Playlist(str(playlist.pid), (playlist.name or "").strip(), tracks, playlist.num_followers))
-    for entry in places:
-        if len(entry.track_uri) != 36 or not entry.track_uri.startswith("spotify:track:"):
-            holder = next(playlist for playlist in playlists if places[entry] in playlist.tracks)
-            raise file.broken(f"playlist {holder.key}", f"{entry.track_uri!r} is not a Spotify track URI")
-    yield Batch.of(map(Entry.track, places), playlists)
+    yield Batch(list(places), playlists, (), 1)
 
 
 IMPORTER = Importer(
