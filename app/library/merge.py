@@ -28,20 +28,18 @@ def merge_tracks(rows: Columns, uses: Ints) -> tuple[pd.DataFrame, Ints]:
     candidates, candidate_of_row = _by_id(rows, uses)
     candidates |= _keys(candidates)
     candidate_uses = candidates.pop("uses")
-    track_of_candidate, count = _by_song(candidates, candidate_uses)
+    track_of_candidate = _by_song(candidates, candidate_uses)
     members = np.flatnonzero(track_of_candidate >= 0)
     groups = track_of_candidate[members]
-    tracks = _grouped(candidates, members, groups, count) | {
-        "uses": np.bincount(groups, candidate_uses[members], count)
-    }
+    tracks = _grouped(candidates, members, groups) | {"uses": np.bincount(groups, candidate_uses[members])}
     return _table(tracks), pick(track_of_candidate, candidate_of_row, -1)
 
 
 def _share_foreign_names(rows: Columns) -> None:
     foreign = np.flatnonzero(pd.notna(rows["foreign_id"]))
-    groups, ids = pd.factorize(rows["foreign_id"][foreign])
-    for name in _SHARED_BY_FOREIGN_ID:
-        rows[name][foreign] = _first_known(rows[name], foreign, groups, len(ids))[groups]
+    groups = pd.factorize(rows["foreign_id"][foreign])[0]
+    for name, shared in _grouped({name: rows[name] for name in _SHARED_BY_FOREIGN_ID}, foreign, groups).items():
+        rows[name][foreign] = shared[groups]
 
 
 def _by_id(rows: Columns, uses: Ints) -> tuple[Columns, Ints]:
@@ -51,13 +49,13 @@ def _by_id(rows: Columns, uses: Ints) -> tuple[Columns, Ints]:
     members = members[(pd.notna(rows["spotify_id"]) | (uses > 0))[members]]
     groups = pd.factorize(rows["spotify_id"][members])[0]
     groups[groups < 0] = groups.max(initial=-1) + 1 + np.arange(np.count_nonzero(groups < 0))
-    count, places = groups.max(initial=-1) + 1, np.full(len(uses), -1, np.int32)
+    places = np.full(len(uses), -1, np.int32)
     places[members] = groups
-    return _grouped(rows, members, groups, count) | {"uses": np.bincount(groups, uses[members], count)}, places
+    return _grouped(rows, members, groups) | {"uses": np.bincount(groups, uses[members])}, places
 
 
-def _by_song(candidates: Columns, uses: Column) -> tuple[Ints, int]:
-    """Each candidate's track or -1, and how many tracks there are. One without an id joins its song's most used."""
+def _by_song(candidates: Columns, uses: Column) -> Ints:
+    """Each candidate's track, or -1. One without an id joins its song's most used."""
     has_id, songs = pd.notna(candidates["spotify_id"]), pd.factorize(candidates["song_number"])[0]
     preferred = np.lexsort((-uses, ~has_id))
     song_heads = preferred[np.unique(songs[preferred], return_index=True)[1]]
@@ -67,24 +65,25 @@ def _by_song(candidates: Columns, uses: Column) -> tuple[Ints, int]:
     kept = kept[_order(*(candidates[name][kept] for name in ("artist_number", "song_number", "spotify_id")))]
     tracks = np.full(len(songs), -1, np.int32)
     tracks[kept] = np.arange(len(kept))
-    return tracks[heads], len(kept)
+    return tracks[heads]
 
 
-def _grouped(columns: Columns, rows: Ints, groups: Ints, count: int) -> Columns:
-    """`columns` is emptied along the way, so that only one column is ever held twice."""
-    return {name: _first_known(columns.pop(name), rows, groups, count) for name in list(columns)}
+def _grouped(columns: Columns, rows: Ints, groups: Ints) -> Columns:
+    """For each group, each column's first known value among `rows`. `groups` numbers them from 0, without gaps.
 
-
-def _first_known(column: Column, rows: Ints, groups: Ints, count: int) -> Column:
-    """For each of `count` groups, the first known value at `rows`, where `groups` gives each one's group."""
-    known = np.flatnonzero(pd.notna(column)[rows])
-    first = np.full(count, len(rows))
-    np.minimum.at(first, groups[known], known)
-    missing = first == len(rows)
-    values = column[rows[np.where(missing, 0, first)]]
-    if missing.any():
-        values[missing] = None
-    return values
+    `columns` is emptied along the way, so that only one column is ever held twice.
+    """
+    firsts = np.unique(groups, return_index=True)[1]
+    others = np.delete(np.arange(len(rows)), firsts)
+    grouped = {}
+    for name in list(columns):
+        column = columns.pop(name)
+        values = grouped[name] = column[rows[firsts]]
+        offers = others[pd.isna(values[groups[others]])]
+        offers = offers[pd.notna(column[rows[offers]])]
+        filled, taken = np.unique(groups[offers], return_index=True)
+        values[filled] = column[rows[offers[taken]]]
+    return grouped
 
 
 def _keys(candidates: Columns) -> Columns:
@@ -132,8 +131,9 @@ def _table(tracks: Columns) -> pd.DataFrame:
     for name in ("artist_number", "song_number"):
         tracks[name] = pd.factorize(tracks[name])[0].astype(np.int32)
     songs, tracks["uses"] = tracks["song_number"], tracks["uses"].astype(np.int64)
-    for name in _SHARED_WITHIN_A_SONG:
-        shared, unknown = _first_known(tracks[name], np.arange(len(songs)), songs, len(songs)), pd.isna(tracks[name])
+    sharing = {name: tracks[name] for name in _SHARED_WITHIN_A_SONG}
+    for name, shared in _grouped(sharing, np.arange(len(songs)), songs).items():
+        unknown = pd.isna(tracks[name])
         tracks[name][unknown] = shared[songs[unknown]]
     columns = {name: pd.Series(column, dtype=column.dtype, copy=False) for name, column in tracks.items()}
     return pd.DataFrame(columns, copy=False)

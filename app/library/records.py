@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -72,6 +72,14 @@ class Batch:
         done: float = 1,
     ) -> Self:
         return cls(list(map(encode_track, tracks)), playlists, listeners, done)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle would keep a memo of every track, which is slower than sending them in one piece.
+        return _unpickled, (msgspec.msgpack.encode(self.tracks), self.playlists, self.listeners, self.done)
+
+
+def _unpickled(tracks: bytes, *rest: Any) -> Batch:
+    return Batch(msgspec.msgpack.decode(tracks), *rest)
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,13 @@ class _Slice(msgspec.Struct):
     playlists: list[msgspec.Raw]
 
 
-def decode(file: DataFile, entry: type[AnyEntry]) -> Iterator[SlicePlaylist[AnyEntry]]:
-    """The playlists of a slice, or of a challenge set. One at a time, each is used while in the processor's cache."""
+def decode(file: DataFile, entry: type[AnyEntry]) -> list[SlicePlaylist[AnyEntry]]:
+    """The playlists of a slice, or of a challenge set."""
+    return list(_playlists(file, entry))
+
+
+def _playlists(file: DataFile, entry: type[AnyEntry]) -> Iterator[SlicePlaylist[AnyEntry]]:
+    """One at a time, so that each can be used while it is still in the processor's cache."""
     content, within = file.read().removeprefix(codecs.BOM_UTF8), "$"
     decoder = msgspec.json.Decoder(SlicePlaylist[entry], strict=False)  # type: ignore[valid-type]
     try:
@@ -78,7 +83,7 @@ def _recognises(file: DataFile) -> bool:
 def _read(file: DataFile) -> Iterator[Batch]:
     places: dict[bytes, int] = {}
     playlists = []
-    for playlist in decode(file, Entry):
+    for playlist in _playlists(file, Entry):
         if playlist.num_holdouts is not None:
             raise file.broken(f"playlist {playlist.pid}", "this is a challenge set. Answer it with `segue predict`")
         for entry in playlist.tracks:
