@@ -35,6 +35,10 @@ class Settings(BaseSettings):
         return bool(self.spotify_client_id and self.spotify_client_secret)
 
     @property
+    def secret_file(self) -> Path:
+        return self.home / "secret-key"
+
+    @property
     def bundles(self) -> Path:
         return self.home / "bundles"
 

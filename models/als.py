@@ -1,6 +1,6 @@
 """Matrix factorisation over songs, artists and title words, with the query folded in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -29,6 +29,10 @@ class Als(Model):
         tracks = np.flatnonzero((items >= 0) & (data.listings > 0)).astype(np.int32)
         shares = data.listings[tracks] / np.bincount(data.track_song, data.listings)[data.track_song[tracks]]
         return cls(data, embedding, tracks, items[tracks], shares.astype(np.float32))
+
+    def refit(self, data: Dataset, training: Training) -> Self:
+        added = len(data.playlists) - len(self.data.playlists)
+        return replace(self, data=data) if data.hardly_changed_by(added) else self.fit(data, training)
 
     def score(self, query: Query) -> Scores:
         kept = largest(query.weights, MAX_SEEDS)

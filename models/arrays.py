@@ -51,7 +51,7 @@ class Ragged:
         return self.starts[rows + 1] - self.starts[rows]
 
     def take(self, rows: Ints, at_most: int | None = None) -> "Ragged":
-        lengths = self.lengths_of(rows).clip(max=at_most)
+        lengths = self.lengths_of(rows) if at_most is None else self.lengths_of(rows).clip(max=at_most)
         starts = starts_of(lengths)
         places = np.repeat(self.starts[rows] - starts[:-1], lengths)
         places += np.arange(starts[-1])

@@ -27,7 +27,7 @@ class Training:
     """What an operator can set for a training run."""
 
     clusters: int = 17  # k for both KMeans models
-    practice_playlists: int = 8000  # the most playlists that the ranker of `best` learns from
+    practice_queries: int = 15_000  # the most that the ranker of `best` learns from
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by neural model, from a TOML file
     checkpoints: Path | None = None  # a folder where slow models keep their progress
     progress: Progress = silent

@@ -73,6 +73,10 @@ class Dataset:
         """The playlists with each track replaced by its label, such as its song."""
         return Ragged(self.playlists.starts, labels[self.playlists.values])
 
+    def hardly_changed_by(self, playlists: int) -> bool:
+        """Whether so many playlists, more or less, are too few to be worth a slow model's fitting again."""
+        return playlists <= len(self.playlists) / 200
+
     def without(self, held_out: Ints) -> Self:
         """The same tracks, less some playlists."""
         kept = np.setdiff1d(np.arange(len(self.playlists)), held_out)

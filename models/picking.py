@@ -29,20 +29,20 @@ class Shortlist:
 
     def __init__(self, data: Dataset, max_per_artist: int | None) -> None:
         self.tracks: list[int] = []
-        self._data = data
+        self.data = data
         self._cap = max_per_artist
         self._songs: set[int] = set()
         self._artists: Counter[int] = Counter()
 
     def accepts(self, track: int) -> bool:
-        if self._data.track_song[track] in self._songs:
+        if self.data.track_song[track] in self._songs:
             return False
-        return self._cap is None or self._artists[self._data.track_artist[track]] < self._cap
+        return self._cap is None or self._artists[self.data.track_artist[track]] < self._cap
 
     def add(self, track: int) -> None:
         self.tracks.append(track)
-        self._songs.add(self._data.track_song[track])
-        self._artists[self._data.track_artist[track]] += 1
+        self._songs.add(self.data.track_song[track])
+        self._artists[self.data.track_artist[track]] += 1
 
 
 def without_songs(data: Dataset, songs: Ints) -> Bools:

@@ -49,7 +49,7 @@ class Ratings:
         """Ratings of the songs with the most listeners, by the first `max_listeners` who played any."""
         heard = data.track_song[plays.tracks.values]
         audience = np.bincount(heard)
-        songs = np.sort(largest(audience, min(TOP_SONGS, np.count_nonzero(audience))))
+        songs = np.sort(largest(audience, min(TOP_SONGS, int(np.count_nonzero(audience)))))
         items = places_in(songs, heard)
         entries = np.flatnonzero(items >= 0)
         listeners = np.searchsorted(plays.tracks.starts, entries, "right") - 1

@@ -18,19 +18,10 @@ from scripts.main import run_as_module
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    for flag, metavar, purpose in (
-        ("user", "ID", "a library listener or a saved profile"),
-        ("member", "INPUT", INPUT_HELP),
-    ):
-        parser.add_argument(
-            f"--{flag}",
-            metavar=metavar,
-            dest="members",
-            action="append",
-            default=[],
-            type=lambda text, flag=flag: (flag, text),
-            help=purpose,
-        )
+    parser.set_defaults(members=[])  # one list, so that ranks come in the order given
+    add_member = partial(parser.add_argument, dest="members", action="append")
+    add_member("--user", metavar="ID", type=lambda text: ("user", text), help="a library listener or a saved profile")
+    add_member("--member", metavar="INPUT", type=lambda text: ("member", text), help=INPUT_HELP)
     parser.add_argument("--strategy", choices=list(STRATEGIES), default=DEFAULT_STRATEGY)
     parser.add_argument("--new-only", action="store_true", help="leave out every song that a member named")
     parser.add_argument(
@@ -65,7 +56,7 @@ def run(options: Namespace) -> None:
 
 
 def _name(given: str, number: int) -> str:
-    return Path(given).name if os.path.isfile(given) else f"member {number}"  # noqa: PTH113
+    return Path(given).name if os.path.isfile(given) else f"Member {number}"  # noqa: PTH113
 
 
 if __name__ == "__main__":

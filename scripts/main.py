@@ -19,6 +19,8 @@ COMMANDS = {
     "predict": "answer a challenge set",
     "parties": "list parties with their host links",
     "status": "show the library, the bundle and the set-up",
+    "backup": "write the library and the site's state to one file",
+    "restore": "read a backup back in",
 }
 
 

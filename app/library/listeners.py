@@ -27,4 +27,4 @@ class Listeners:
 
     def fans_of(self, artist: int, limit: int) -> list[int]:
         """Those who have the artist among their top ones, first place first."""
-        return np.nonzero(artist == self.top_artists.T)[1][:limit].tolist()
+        return np.nonzero(np.equal(self.top_artists.T, artist))[1][:limit].tolist()

@@ -54,7 +54,7 @@ class _Planner:
         self._waiting = [request for request in state.requests if request.by in self._number]
         plan = state.plan
         count = plan.length if plan.unit == "songs" else min(plan.length * 60 // _SHORT_SECONDS + 1, MAX_SONGS)
-        fixed = [each.track for each in (*state.played, *self._waiting)]
+        fixed = [entry.track for entry in state.played] + [request.track for request in self._waiting]
         barred = self._catalog.known(fixed + [removal.track for removal in state.removals])
         per_artist = max(2, count // 12)
         wishes = GroupWishes(plan.strategy, count, plan.familiar, per_artist, filters=plan.filters)

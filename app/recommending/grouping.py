@@ -1,7 +1,7 @@
 """One playlist for a group: each member is scored alone, then their opinions are merged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from app.engine import Engine
 from app.errors import SegueError
+from app.intake.matching import Matched
 from app.recommending.continuing import STARTER_NOTICE
 from app.recommending.filters import Filters
 from app.recommending.members import Person, check_group_size
@@ -81,7 +82,7 @@ class Gathering:
     ) -> Self:
         """The songs of the `barred` tracks are never picked. The tracks in `always` are scored in any case."""
         data = engine.catalog.data
-        opinions = [Opinion.ask(engine, person.matched, engine.models[0]) for person in people]
+        opinions = [Opinion.ask(engine, _as_taste(person.matched), engine.models[0]) for person in people]
         unwanted = [person.matched.own_songs for person in people if not wishes.familiar]
         unwanted.append(np.empty(0, int) if barred is None else data.track_song[barred])
         allowed = wishes.filters.passing(engine.catalog) & without_songs(data, np.concatenate(unwanted))
@@ -101,7 +102,7 @@ class Gathering:
         fans = pool.fans(place)
         name = self.people[fans[0]].name
         if pool.owned[:, place].any():
-            owners = [self.people[member].name for member in np.flatnonzero(pool.owned[:, place])]
+            owners = [self.people[member].name for member in np.flatnonzero(pool.owned[:, place]).tolist()]
             because = f"Named by {', '.join(owners[:3])}" + (f" and {len(owners) - 3} more" if owners[3:] else "")
         elif self.wishes.ranking == "ratings":
             because = f"For {name}: one of their highest predicted ratings"
@@ -143,6 +144,11 @@ def recommend_for_group(
         notices.append(f"Only {found} songs fit.")
     notices += [STARTER_NOTICE] * engine.manifest.starter
     return GroupResult(tuple(person.name for person in people), wishes.strategy, playlists, tuple(notices))
+
+
+def _as_taste(matched: Matched) -> Matched:
+    """A member's music says what they like, so its last songs count for no more than its first."""
+    return replace(matched, query=replace(matched.query, ordered=False))
 
 
 def _rated_pool(people: Sequence[Person], engine: Engine, allowed: Bools) -> Pool:

@@ -119,7 +119,7 @@ def _read(connection: Connection, condition: ColumnElement[bool]) -> Party:
     hosts = connection.scalars(select(party_hosts.c.browser).where(party_hosts.c.party_id == row.id)).all()
     columns = party_guests.c["id", "browser", "name", "present"]
     guests = connection.execute(
-        select(columns).where(party_guests.c.party_id == row.id).order_by(party_guests.c.joined_at)
+        select(*columns).where(party_guests.c.party_id == row.id).order_by(party_guests.c.joined_at)
     )
     state = msgspec.json.decode(row.state, type=State)
     return Party(

@@ -82,7 +82,7 @@ def train(settings: Settings, wanted: list[str] | None, training: Training) -> l
     manifest = Manifest(
         material.fingerprint, material.starter, names, {"clusters": training.clusters, **training.settings}
     )
-    with new_bundle(settings.bundles, manifest) as folder:
+    with _naming_a_full_disk(settings), new_bundle(settings.bundles, manifest) as folder:
         _write(folder, material, models)
         (folder / parts.STATISTICS).write_bytes(msgspec.json.encode(statistics))
         (folder / parts.EVALUATION).write_bytes(msgspec.json.encode(evaluation))
@@ -132,6 +132,15 @@ def _with_kept(
     groups = (previous.evaluation if previous.models[0] in kept else evaluation).group_rankings
     in_order = {name: reports[name] for name in MODELS if name in reports}
     return replace(statistics, clusters=clusters), replace(evaluation, models=in_order, group_rankings=groups)
+
+
+@contextmanager
+def _naming_a_full_disk(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"The bundle could not be written to {settings.bundles} ({error}). Is the disk full?"
+        raise SegueError("cannot_write", f"{message} The previous bundle, if any, is still in use.") from error
 
 
 def _write(folder: Path, material: Material, models: dict[str, Model]) -> None:

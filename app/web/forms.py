@@ -1,12 +1,13 @@
 """Fields that several pages share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from flask import request
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
-from wtforms import BooleanField, Form, IntegerField, RadioField, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, Form, IntegerField, RadioField, SelectChoice, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired, Length, NumberRange, Optional
 
 from app.errors import SegueError
@@ -46,18 +47,24 @@ def count_field() -> IntegerField:
 
 
 def strategy_field() -> RadioField:
-    return RadioField("Strategy", choices=[(name, s.label) for name, s in STRATEGIES.items()], default=DEFAULT_STRATEGY)
+    return RadioField(
+        "Strategy", choices=[SelectChoice(name, s.label) for name, s in STRATEGIES.items()], default=DEFAULT_STRATEGY
+    )
 
 
-def model_label(name: str) -> str:
-    label = MODELS[name].label
-    return label if label.lower() == name.replace("-", " ") else f"{label} ({name})"
+def model_choices(names: Iterable[str]) -> list[SelectChoice]:
+    """Each by its label, and by its name too where that is different."""
+    labels = {name: MODELS[name].label for name in names}
+    return [
+        SelectChoice(name, label if label.lower() == name.replace("-", " ") else f"{label} ({name})")
+        for name, label in labels.items()
+    ]
 
 
 def model_field() -> SelectField:
     return SelectField(
         "Model",
-        choices=lambda: [(name, model_label(name)) for name in engine().models],
+        choices=lambda: model_choices(engine().models),
         default=lambda: engine().models[0],
     )
 
@@ -95,12 +102,17 @@ class OwnMusicForm(PageForm, MusicFields):
         return music
 
 
-def _decades() -> list[tuple[str, str]]:
-    return [("", "Any"), *((str(decade), f"{decade}s") for decade in engine().statistics.coverage.decades)]
+def _decades() -> list[SelectChoice]:
+    return [
+        SelectChoice("", "Any"),
+        *(SelectChoice(str(decade), f"{decade}s") for decade in engine().statistics.coverage.decades),
+    ]
 
 
 class FilterFields(Form):
-    mood = RadioField("Mood", choices=[("", "Any"), *((mood, mood.title()) for mood in MOODS)], default="")
+    mood = RadioField(
+        "Mood", choices=[SelectChoice("", "Any"), *(SelectChoice(mood, mood.title()) for mood in MOODS)], default=""
+    )
     min_tempo = IntegerField("Lowest tempo", [Optional(), NumberRange(0, MAX_TEMPO)])
     max_tempo = IntegerField("Highest tempo", [Optional(), NumberRange(0, MAX_TEMPO)])
     min_energy = IntegerField("Lowest energy", [Optional(), NumberRange(0, 100)])

@@ -5,7 +5,7 @@ from functools import partial
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField, FieldList, FormField, SelectField, StringField
+from wtforms import BooleanField, FieldList, FormField, SelectChoice, SelectField, StringField
 
 from app.recommending.grouping import FAMILIAR_SHARE, GroupWishes, recommend_for_group
 from app.recommending.members import MAX_MEMBERS, MAX_NAME, Person, check_group_size, find_listeners, people_by_id
@@ -29,7 +29,7 @@ class GroupForm(PageForm):
     count = count_field()
     ranking = SelectField(
         "Choose from",
-        choices=[("catalogue", "The whole catalogue"), ("ratings", "The top songs, by predicted rating")],
+        choices=[SelectChoice("catalogue", "All songs"), SelectChoice("ratings", "Top songs, by rating")],
         default="catalogue",
     )
     new_only = BooleanField("Only songs that nobody named")

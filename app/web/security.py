@@ -77,7 +77,7 @@ def _origin(url: str) -> str:
 
 
 def _stored_secret(settings: Settings) -> str:
-    path = settings.home / "secret-key"
+    path = settings.secret_file
     settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(path.with_suffix(".lock")):  # workers start together
         path.touch(mode=0o600)

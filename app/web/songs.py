@@ -2,7 +2,7 @@
 
 from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField, SelectField
+from wtforms import BooleanField, SelectChoice, SelectField
 
 from app.intake.rows import Music
 from app.library.catalog import Named
@@ -12,7 +12,7 @@ from app.recommending.results import Wishes
 from app.services import deezer
 from app.web.context import engine, site
 from app.web.errors import page, shown_on_the_page
-from app.web.forms import PageForm, count_field, given_track, model_label
+from app.web.forms import PageForm, count_field, given_track, model_choices
 from models.arrays import largest
 
 blueprint = Blueprint("songs", __name__)
@@ -20,9 +20,9 @@ blueprint = Blueprint("songs", __name__)
 FOUND = 12
 
 
-def _measures() -> list[tuple[str, str]]:
+def _measures() -> list[SelectChoice]:
     names = dict.fromkeys(name for name in (engine().models[0], "cosine", "euclidean") if name in engine().models)
-    return [(name, model_label(name)) for name in names]
+    return model_choices(names)
 
 
 class LikeForm(PageForm):

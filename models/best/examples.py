@@ -1,6 +1,8 @@
 """The ranker's training examples, cut from playlists that the first stage has not seen."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -15,7 +17,7 @@ from models.best.seeds import Seeds
 from models.dataset import Dataset, Origin
 from models.evaluation.cases import SHORTEST_HELD_OUT, Case, cut
 from models.evaluation.metrics import LIST_LENGTH
-from models.parallel import map_on_processes
+from models.parallel import map_on_processes, map_on_threads
 
 FOLDS = 6
 WORTH_PROCESSES = 300  # playlists
@@ -26,22 +28,35 @@ MISSES_KEPT = 0.08
 _STEP = "Practising on held-out playlists"
 
 
+T = TypeVar("T")
 Examples = tuple[Floats, Bools]
 
 
-def collect_examples(data: Dataset, training: Training) -> Examples:
-    """The features of candidates, and whether each was a hit. Every hit is kept, and `MISSES_KEPT` of the misses."""
+def collect_examples(data: Dataset, training: Training) -> tuple[Examples, Index | None]:
+    """The features of candidates, and whether each was a hit. Every hit is kept, and `MISSES_KEPT` of the misses.
+
+    In a large library one fold is enough. Its first stage lacks very little, and is returned to be kept.
+    """
     rows = np.random.default_rng(1).permutation(np.flatnonzero(data.playlists.lengths >= SHORTEST_HELD_OUT))
-    rows = rows[np.argsort(data.origins[rows], kind="stable")][: training.practice_playlists]
+    rows = rows[np.argsort(data.origins[rows], kind="stable")]
+    rows = rows[
+        np.cumsum(np.array([CUTS[origin] for origin in Origin])[data.origins[rows]]) <= training.practice_queries
+    ]
+    if data.hardly_changed_by(len(rows)):
+        index = Index.fit(data.without(rows), partial(training.progress, "Factorising playlists"))
+        found = map_on_threads(partial(_examples_from, data, index), rows.tolist())
+        return _joined([each for part in _reported(found, len(rows), training) for each in part]), index
     folds = min(FOLDS, -(-FOLDS * len(rows) // len(data.playlists)))
-    held_out = [rows[fold::folds] for fold in range(folds)]
     spread = map_on_processes if len(rows) >= WORTH_PROCESSES else map
+    by_fold = spread(partial(_examples_from_fold, data), [rows[fold::folds] for fold in range(folds)])
+    return _joined(list(_reported(by_fold, folds, training))), None
+
+
+def _reported(outcomes: Iterable[T], count: int, training: Training) -> Iterator[T]:
     training.progress(_STEP, 0)
-    examples = []
-    for done, found in enumerate(spread(partial(_examples_from_fold, data), held_out), 1):
-        examples.append(found)
-        training.progress(_STEP, done / folds)
-    return _joined(examples)
+    for done, outcome in enumerate(outcomes, 1):
+        yield outcome
+        training.progress(_STEP, done / count)
 
 
 def _examples_from_fold(data: Dataset, held_out: Ints) -> Examples:

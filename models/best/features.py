@@ -41,7 +41,7 @@ def _query_traits(seeds: Seeds, near: Neighbourhood, index: Index) -> Columns:
         "ordered": float(seeds.query.ordered),
         "known_share": np.count_nonzero(seeds.songs >= 0) / max(count, 1),
         "artist_variety": len(seeds.by_artist.labels) / max(count, 1),
-        "album_variety": len(seeds.by_album.labels) / max(np.count_nonzero(seeds.query.albums >= 0), 1),
+        "album_variety": len(seeds.by_album.labels) / max(int((seeds.query.albums >= 0).sum()), 1),
         "artist_runs": np.count_nonzero(artists[1:] == artists[:-1]) / max(count, 1) * seeds.query.ordered,
         "seed_popularity": known.sum() / max(len(known), 1),
         "seed_popularity_spread": known.std() if len(known) else 0,

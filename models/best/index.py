@@ -127,4 +127,4 @@ def _without_gaps(sound: Floats, by_song: Any, song_artist: Ints) -> Floats:
     company = (by_song.T @ playlists) / np.maximum(by_song.getnnz(axis=0), 1)[:, None]
     artist_sums = np.column_stack([np.bincount(song_artist, column) for column in sound.T])
     guess = (artist_sums[song_artist] + 2 * company) / (np.bincount(song_artist, known)[song_artist, None] + 2)
-    return np.where(known[:, None], sound, guess).astype(np.float32)
+    return np.where(known.reshape(-1, 1), sound, guess).astype(np.float32)

@@ -21,6 +21,8 @@ from models.dataset import Dataset, Query
 from models.evaluation.cases import SHORTEST_HELD_OUT
 
 MIN_PLAYLISTS = 20
+_OPENING, _CONTENDERS = 5, 40
+_REPEAT_DISCOUNT = 0.65
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,13 @@ class Best(Model):
 
     @classmethod
     def fit(cls, data: Dataset, training: Training) -> Self:
-        table, hits = collect_examples(data, training)
+        (table, hits), index = collect_examples(data, training)
         ranker = Ranker.fit(table, hits, MISSES_KEPT, partial(training.progress, "Training the ranker"))
-        return cls(data, Index.fit(data, partial(training.progress, "Factorising playlists")), ranker)
+        return cls(data, index or Index.fit(data, partial(training.progress, "Factorising playlists")), ranker)
 
     def refit(self, data: Dataset, training: Training) -> Self:
+        if data.hardly_changed_by(len(data.playlists) - len(self.data.playlists)):
+            return replace(self, data=data)
         return replace(self, data=data, index=Index.fit(data, partial(training.progress, "Factorising playlists")))
 
     def score(self, query: Query) -> Scores:
@@ -59,7 +63,8 @@ class _Scores(Scores):
     def top(self, limit: int, allowed: Bools | None = None) -> Ranking:
         tracks = candidates(self.seeds, self.near, self.model.index, limit, allowed)
         chances = self.of(tracks)
-        best = largest(chances, limit)
+        best = largest(chances, max(limit, _CONTENDERS))
+        best = best[_with_varied_opening(chances[best], self.model.data.track_artist[tracks[best]])][:limit]
         return Ranking(tracks[best], chances[best])
 
     def of(self, tracks: Ints) -> Floats:
@@ -83,3 +88,10 @@ class _Scores(Scores):
     @cached_property
     def _attribution(self) -> Attribution:
         return Attribution.of(self.seeds, self.near, self.model.index)
+
+
+def _with_varied_opening(chances: Floats, artists: Ints) -> Ints:
+    """Reorder descending `chances`. One artist's songs hit or miss together, so a mixed opening misses less often."""
+    earlier_by_artist = np.tril(artists[:_CONTENDERS, None] == artists[None, :_CONTENDERS], -1).sum(axis=1)
+    opening = np.sort(largest(chances[:_CONTENDERS] * _REPEAT_DISCOUNT**earlier_by_artist, _OPENING))
+    return np.concatenate([opening, np.delete(np.arange(len(chances)), opening)])

@@ -11,14 +11,14 @@ ARTIST_GAP = 4
 def flowing_order(artists: Ints, energies: Floats, pinned: Bools) -> list[int]:
     """Move the tracks that are not `pinned`, to space artists out and to avoid leaps in energy (NaN if unknown)."""
     order: list[int] = []
-    waiting = np.flatnonzero(~pinned).tolist() if len(pinned) else []
+    waiting = np.flatnonzero(np.logical_not(pinned)).tolist()
 
     def cost(track: int) -> float:
         recent = artists[order[: -ARTIST_GAP - 1 : -1]]
         repeat = sum(4 / (back + 1) for back in np.flatnonzero((recent == artists[track]) & (recent >= 0)))
         leap = np.nan_to_num(abs(energies[track] - energies[order[-1]]), nan=0.15) if order else 0
         overdue = len(order) - track >= WINDOW - 1
-        return float(repeat + leap + 0.05 * (track - len(order)) - 1.5 * overdue)
+        return float(repeat + leap + 0.03 * (track - len(order)) - 1.5 * overdue)
 
     for place in range(len(artists)):
         order.append(place if pinned[place] else min(waiting[:WINDOW], key=cost))

@@ -69,7 +69,7 @@ class Pool:
 
     def on_one_scale(self, level: float) -> Floats:
         """Chances scaled so that each member's best tracks average `level`, or a long list would count for more."""
-        best = np.sort(self.chances, axis=1)[:, -_TOP:].mean(axis=1, keepdims=True)
+        best = np.sort(self.chances, axis=1)[:, -_TOP:].sum(axis=1, keepdims=True) / _TOP
         return np.minimum(self.chances * level / np.maximum(best, 1e-9), 0.95)
 
 
@@ -80,7 +80,7 @@ def _chances(member: Member, tracks: Ints) -> Floats:
 
 def _with_own_songs(chances: Floats, loyalty: Floats) -> Floats:
     """Models do not score a member's own songs. Their nth most played counts as just above their nth best discovery."""
-    own = largest(loyalty, np.count_nonzero(loyalty))
+    own = largest(loyalty, int(np.count_nonzero(loyalty)))
     discoveries = -np.sort(-np.where(loyalty > 0, 1e-3, chances))
     chances[own] = np.minimum(1.02 * discoveries[np.arange(len(own)).clip(max=_TOP)], 0.99)
     return chances

@@ -10,6 +10,7 @@ from models.groups.pool import Pool
 from models.picking import Shortlist
 
 FAIR_LEVEL = 0.3  # the chance given to every member's best tracks
+REPEAT_DISCOUNT = 0.7  # one artist's songs hit or miss together, so a second adds less
 FAIR_DECAY = 0.5  # how quickly a member who has been served stops counting
 
 
@@ -59,7 +60,8 @@ class GroupList:
         self.places: list[int] = []
         self._pool, self._strategy, self._shortlist, self._familiar = pool, strategy, shortlist, familiar
         self._available = available.copy()
-        self._is_familiar = pool.owned.any(axis=0)
+        self._is_familiar = pool.owned.sum(axis=0) > 0
+        self._artists = shortlist.data.track_artist[pool.tracks]
         self._chances = pool.on_one_scale(FAIR_LEVEL)
         self.needs = np.ones(len(pool.chances))  # per member, relative to the neediest
 
@@ -80,6 +82,7 @@ class GroupList:
         self._available[place] = False
         self._shortlist.add(int(self._pool.tracks[place]))
         self.serve(np.maximum(self._chances[:, place], assured))
+        self._chances[:, self._artists == self._artists[place]] *= REPEAT_DISCOUNT
 
     def serve(self, chances: Floats) -> None:
         self.needs *= (1 - chances) ** FAIR_DECAY

@@ -32,7 +32,8 @@ class ModelContract:
         assert not set(ranking.tracks) & set(query.tracks)
         assert model.data.named[model.score(query).top(2000).tracks].all()
         assert np.isfinite(ranking.scores).all()
-        assert (np.diff(ranking.scores) <= 0).all()
+        assert ranking.scores[0] == ranking.scores.max()
+        assert (np.diff(ranking.scores[5:]) <= 0).all()  # the first five may be chosen for variety
 
     @pytest.mark.parametrize("genre", ["jazz", "techno"])
     def test_finds_the_planted_taste(self, model, engine, genre):

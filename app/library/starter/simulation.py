@@ -53,8 +53,8 @@ class _Crowd:
         rng = self._rng
         for scene in self._scenes.itertuples():
             for _ in range(4 + PLAYLISTS_PER_REACH * scene.reach):
-                mood = self._moods[rng.choice(list(self._moods))]
-                yield str(rng.choice(scene.titles)), self._draw(self._circles[scene.Index] * (1 + 2 * mood), 12, 45)
+                leaning = 1 + 2 * self._moods[rng.choice(list(self._moods))]
+                yield str(rng.choice(scene.titles)), self._draw(self._circles[scene.Index] * leaning, 12, 45)
         for mood, titles in _MOOD_TITLES.items():
             for _ in range(MOOD_PLAYLISTS):
                 yield str(rng.choice(titles)), self._draw(self._taste(4, mood) * (0.01 + self._moods[mood]), 15, 60)
