@@ -1,4 +1,4 @@
-"""Backups: a zip of both stores as SQLite files, whichever database they came from, and the secret key.
+"""Backups: a zip of both stores as SQLite files, whichever database they came from, and the secret keys.
 
 Restoring opens those files like any other store, so the migrations bring an old backup up to date.
 """
@@ -14,6 +14,7 @@ from sqlalchemy import Connection, MetaData, delete, exists, func, insert, selec
 from app.database import Store
 from app.errors import SegueError
 from app.library import tables as library_tables
+from app.library.importers import listenbrainz
 from app.library.sources import STARTER, list_sources
 from app.settings import Settings
 from app.site import tables as site_tables
@@ -39,8 +40,9 @@ def back_up(settings: Settings, path: Path, progress: Progress) -> None:
                     _copy(metadata, source, target, progress)
                 copy.engine.dispose()  # closing moves the write-ahead log into the file
                 archive.write(scratch.home / f"{name}.sqlite", f"{name}.sqlite")
-            if settings.secret_file.exists():
-                archive.write(settings.secret_file, settings.secret_file.name)
+            for key in _keys(settings):
+                if key.exists():
+                    archive.write(key, key.name)
         pending.replace(path)
 
 
@@ -60,9 +62,14 @@ def restore(settings: Settings, path: Path, replace: bool, progress: Progress) -
             for name, metadata in STORES.items():
                 with Store(scratch, name).reading() as source:
                     _copy(metadata, source, targets[name], progress)
-        if scratch.secret_file.exists():
-            scratch.secret_file.chmod(0o600)
-            scratch.secret_file.replace(settings.secret_file)
+        for key in _keys(scratch):
+            if key.exists():
+                key.chmod(0o600)
+                key.replace(settings.home / key.name)
+
+
+def _keys(settings: Settings) -> list[Path]:
+    return [settings.secret_file, settings.home / listenbrainz.SECRET_FILE]
 
 
 def _in_folder(settings: Settings, folder: str) -> Settings:
@@ -72,8 +79,8 @@ def _in_folder(settings: Settings, folder: str) -> Settings:
 def _unpack(path: Path, scratch: Settings) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            secret = [name for name in archive.namelist() if name == scratch.secret_file.name]
-            archive.extractall(scratch.home, [*(f"{name}.sqlite" for name in STORES), *secret])
+            keys = [key.name for key in _keys(scratch) if key.name in archive.namelist()]
+            archive.extractall(scratch.home, [*(f"{name}.sqlite" for name in STORES), *keys])
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
         raise SegueError("bad_backup", f"{path} is damaged, or is not a Segue backup. Nothing was changed.") from error
 

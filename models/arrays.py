@@ -33,6 +33,12 @@ class Ragged:
         return cls(starts_of(lengths), np.concatenate([part.values for part in parts]))
 
     @classmethod
+    def by_column(cls, matrix: Any) -> Self:
+        """Row `i` holds the rows of a sparse matrix that have a cell in column `i`."""
+        columns = matrix.tocsc()
+        return cls(columns.indptr.astype(np.int64), columns.indices.astype(np.int32, copy=False))
+
+    @classmethod
     def grouping(cls, labels: Ints, count: int) -> Self:
         """Row `i` holds the positions whose label is `i`."""
         return cls(starts_of(np.bincount(labels, minlength=count)), np.argsort(labels, kind="stable").astype(np.int32))
@@ -75,8 +81,7 @@ class Ragged:
 
     def transposed(self, columns: int) -> "Ragged":
         """For each value, the distinct rows that hold it."""
-        by_value = self.matrix(columns).tocsc()
-        return Ragged(by_value.indptr.astype(np.int64), by_value.indices.astype(np.int32, copy=False))
+        return Ragged.by_column(self.matrix(columns))
 
 
 @dataclass(frozen=True)
@@ -151,7 +156,14 @@ def largest(values: NDArray[Any], limit: int) -> Ints:
     """The places of the `limit` largest values, largest first."""
     if len(values) <= limit:
         return np.argsort(-values, kind="stable")
-    places = np.sort(np.argpartition(-values, limit)[:limit])
+    groups = 4 * limit + 64
+    if len(values) > 32 * groups:
+        # Each group's maximum is one of the values, so the `limit` largest all reach the `limit`th largest of those.
+        maxima = values[: len(values) // groups * groups].reshape(-1, groups).max(axis=0)
+        contenders = np.flatnonzero(values >= np.partition(maxima, -limit)[-limit])
+        places = contenders[np.sort(np.argpartition(-values[contenders], limit - 1)[:limit])]
+    else:
+        places = np.sort(np.argpartition(-values, limit)[:limit])
     return places[np.argsort(-values[places], kind="stable")]
 
 

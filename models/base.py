@@ -78,15 +78,16 @@ class ListedScores(Scores):
     floor: float = 0
 
     def top(self, limit: int, allowed: Bools | None = None) -> Ranking:
-        places = np.flatnonzero(allowed[self.tracks]) if allowed is not None else None
-        values = self.values if places is None else self.values[places]
-        depth = limit + len(self.query)
-        while True:
-            best = largest(values, depth) if places is None else places[largest(values, depth)]
-            best = best[self.data.named[self.tracks[best]] & ~np.isin(self.tracks[best], self.query.tracks)]
-            if len(best) >= limit or depth >= len(values):
-                return Ranking(self.tracks[best[:limit]], self.values[best[:limit]])
-            depth *= 4
+        def usable(tracks: Ints) -> Bools:
+            named = self.data.named[tracks] & ~np.isin(tracks, self.query.tracks)
+            return named if allowed is None else named & allowed[tracks]
+
+        best = largest(self.values, 2 * limit + len(self.query))
+        best = best[usable(self.tracks[best])]
+        if len(best) < limit:  # looking at every track is slow, and only a narrow filter needs it
+            places = np.flatnonzero(usable(self.tracks))
+            best = places[largest(self.values[places], limit)]
+        return Ranking(self.tracks[best[:limit]], self.values[best[:limit]])
 
     def of(self, tracks: Ints) -> Floats:
         return pick(self.values, places_in(self.tracks, tracks.astype(self.tracks.dtype)), self.floor)

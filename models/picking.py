@@ -11,6 +11,7 @@ from models.base import Ranking, Scores
 from models.dataset import Dataset
 
 MAX_PER_ARTIST = 2
+_DUE = 0.75  # of a pick: a side that is owed this much goes next
 _REORDERED = 600  # how far down a ranking the listener's leanings can reach
 
 
@@ -86,7 +87,7 @@ def _fill(shortlist: Shortlist, tracks: Ints, scores: Scores, count: int) -> lis
     places: list[int] = []
     while len(shortlist.tracks) < count:
         owed = shares * (len(places) + 1) - served
-        turns = [queues[owed.argmax()], in_order] if owed.max() >= 1 else [in_order]
+        turns = [queues[owed.argmax()], in_order] if owed.max() >= _DUE else [in_order]
         place = next((place for queue in turns for place in queue if shortlist.accepts(tracks[place])), None)
         if place is None:
             break

@@ -33,6 +33,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=THOROUGH.playlists,
         help="how many to hold out, up to a fifth of the library (default: %(default)s)",
     )
+    parser.add_argument(
+        "--moods",
+        metavar="A,B",
+        type=lambda text: text.split(","),
+        default=[],
+        help="also run the mood test, on playlists with these words in their titles",
+    )
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--cluster", metavar="ADDRESS", help=CLUSTER_HELP)
 
@@ -48,7 +55,7 @@ def run(options: Namespace) -> None:
         material = read_material(settings, progress)
         trained = [] if options.models else trained_models(settings)
         names, _ = choose_models(material.catalog.data, options.models, trained)
-        effort = replace(THOROUGH, playlists=options.playlists)
+        effort = replace(THOROUGH, playlists=options.playlists, moods=options.moods)
         settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         evaluation, _ = assess(material, names, effort, suited(training, material), Helpers(spread, settings.home))
     if not evaluation.models:

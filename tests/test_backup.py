@@ -30,6 +30,7 @@ def test_a_site_moves_between_databases_and_back(trained, each_database, segue, 
     visitor = Visitor(create_app(trained))
     result = visitor.paste(planted.SONGS[0].line, title="Café ☕")
     visitor.get("/party").press("Start", name="Late").follow("Add your own").press("Join", name="A", text="Nobody - x")
+    (trained.home / "listenbrainz.key").write_text("pseudonyms")
     first, second, last = tmp_path / "first.zip", tmp_path / "second.zip", Settings(home=tmp_path / "last")
     assert segue(trained, "backup", first)[:2] == (0, f"{first}\n")
     assert stat.S_IMODE(first.stat().st_mode) == 0o600
@@ -40,6 +41,7 @@ def test_a_site_moves_between_databases_and_back(trained, each_database, segue, 
     ):
         assert segue(settings, *arguments)[0] == 0
     assert contents(last) == contents(each_database) == contents(trained)
+    assert (last.home / "listenbrainz.key").read_text() == "pseudonyms"
 
     shutil.copytree(trained.bundles, each_database.bundles)
     visitor.client.application = create_app(each_database)  # the same cookie, at the new site

@@ -87,3 +87,10 @@ def test_help_loads_no_heavy_library():
     printed = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout
     assert all(name in printed for name in COMMANDS)
     assert not {"numpy", "flask", "sqlalchemy", "pydantic"} & set(ast.literal_eval(printed.splitlines()[-1]))
+
+
+def test_evaluate_runs_the_mood_test_on_playlists_chosen_by_title(trained, segue):
+    arguments = ("evaluate", "--models", "neighbours", "--playlists", 5, "--format", "json", "--moods")
+    moods = json.loads(segue(trained, *arguments, "Rainy,workout")[1])["moods"]
+    assert all(moods["neighbours"][mood]["mean"] > 2 * moods["popular"][mood]["mean"] for mood in ("Rainy", "workout"))
+    assert "“polka”" in segue(trained, *arguments, "polka")[2]

@@ -16,6 +16,7 @@ from app.intake.rows import Music, Skipped, tidy
 from app.intake.tables import other_table_header, read_table
 from app.intake.typed import read_lines
 from app.library.catalog import Catalog
+from app.library.encoding import encoding_of
 from app.services.remote import RemotePlaylist
 from app.settings import Settings
 
@@ -112,17 +113,13 @@ def _file_parts(data: bytes, subject: str, follower: Follower) -> list[Part]:
 
 
 def _decoded(data: bytes, subject: str) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and pasted text does not need it
-
     for signatures, kind in _SIGNATURES.items():
         if data.startswith(signatures):
             raise _no_playlist(subject, kind)
-    # No threshold for mess: the names of songs are messy.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf")).best()
-    # Further on, a NUL is more likely to be the padding of a song's tag.
-    if text is None or "\x00" in (plain := _plain(str(text)))[:8]:
+    encoding = encoding_of(data)
+    if encoding is None:
         raise _no_playlist(subject, "not text in UTF-8, UTF-16 or Windows-1252")
-    return plain
+    return _plain(data.decode(encoding, errors="replace"))
 
 
 def _plain(text: str) -> str:

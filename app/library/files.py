@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import IO, Any
 
 import zstandard
-from charset_normalizer import from_bytes
 from isal import igzip, isal_zlib
 
 from app.errors import SegueError
+from app.library.encoding import encoding_of
 
 HEAD_BYTES = 1 << 16
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -115,10 +115,7 @@ class DataFile:
     @cached_property
     def encoding(self) -> str:
         whole_lines = self.head[: self.head.rfind(b"\n") + 1] if self.head.count(0) == 0 else self.head
-        guesses = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf"))
-        # Valid UTF-8 is hardly ever an accident, however odd the names in it look.
-        possible = [guess.encoding for guess in guesses if "\0" not in str(guess)[:8]]
-        return "utf_8_sig" if not possible or "utf_8" in possible else possible[0]
+        return encoding_of(whole_lines) or "utf_8_sig"
 
 
 def discover(path: Path) -> list[DataFile]:

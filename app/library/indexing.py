@@ -13,6 +13,7 @@ from models.dataset import Dataset, Origin
 from models.text import words
 
 CURATED_FOLLOWERS = 10
+LONGEST_PLAYLIST = 500
 LISTENER_TRACKS = 250  # a listener counts as one playlist of their most played tracks
 _ROWS_AT_ONCE = 20_000
 
@@ -20,7 +21,9 @@ _ROWS_AT_ONCE = 20_000
 def build_catalog(snapshot: Snapshot) -> Catalog:
     tracks = snapshot.tracks
     albums = pd.factorize(album_keys(tracks))[0].astype(np.int32)
-    data = _dataset(snapshot, albums)
+    rows, owners = _in_pieces(Ragged.stacked(_without_repeats(snapshot.entries, len(tracks))))
+    playlists = snapshot.playlists.iloc[owners]
+    data = _dataset(snapshot, playlists, rows, albums)
     by_listings = np.argsort(-data.listings, kind="stable").astype(np.int32)
     song_tracks, artist_tracks = (
         by_listings[np.unique(labels[by_listings], return_index=True)[1]]
@@ -51,8 +54,8 @@ def build_catalog(snapshot: Snapshot) -> Catalog:
         artist_by_key=lookup("artist_key", data.track_artist),
         artist_by_id=lookup("artist_id", data.track_artist),
         album_by_id=lookup("album_id", albums),
-        playlist_by_key=Lookup.of(snapshot.playlists.key),
-        playlist_keys=Texts.of(snapshot.playlists.key),
+        playlist_by_key=Lookup.of(playlists.key),
+        playlist_keys=Texts.of(playlists.key),
     )
 
 
@@ -69,11 +72,11 @@ def build_listeners(snapshot: Snapshot, data: Dataset) -> Listeners:
     return Listeners(Texts.of(snapshot.listener_keys), plays, top_artists)
 
 
-def _dataset(snapshot: Snapshot, albums: Ints) -> Dataset:
-    tracks, playlists = snapshot.tracks, snapshot.playlists
+def _dataset(snapshot: Snapshot, playlists: pd.DataFrame, rows: Ragged, albums: Ints) -> Dataset:
+    tracks = snapshot.tracks
     listeners = len(snapshot.listener_keys)
     parts = [
-        *_without_repeats(snapshot.entries, len(tracks)),
+        rows,
         snapshot.plays.tracks.take(np.arange(listeners), LISTENER_TRACKS),
     ]
     origins = np.where(playlists.followers >= CURATED_FOLLOWERS, Origin.CURATED, Origin.PERSONAL)
@@ -92,13 +95,21 @@ def _dataset(snapshot: Snapshot, albums: Ints) -> Dataset:
 
 
 def _without_repeats(entries: Ragged, track_count: int) -> list[Ragged]:
-    parts = []
+    parts = [Ragged.of([])]
     for start in range(0, len(entries), _ROWS_AT_ONCE):
         part = entries.take(np.arange(start, min(start + _ROWS_AT_ONCE, len(entries))))
         rows = np.repeat(np.arange(len(part)), part.lengths)
         first = ~pd.Series(rows * track_count + part.values).duplicated().to_numpy()
         parts.append(Ragged(starts_of(np.bincount(rows[first], minlength=len(part))), part.values[first]))
     return parts
+
+
+def _in_pieces(playlists: Ragged) -> tuple[Ragged, Ints]:
+    """Cut very long playlists, which would slow down every query near them. Also gives each piece's playlist."""
+    pieces = -(-playlists.lengths // LONGEST_PLAYLIST)
+    owners = np.repeat(np.arange(len(playlists)), pieces)
+    offsets = (np.arange(len(owners)) - starts_of(pieces)[owners]) * LONGEST_PLAYLIST
+    return Ragged(np.append(playlists.starts[owners] + offsets, len(playlists.values)), playlists.values), owners
 
 
 def _audio(tracks: pd.DataFrame) -> Floats:

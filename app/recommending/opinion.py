@@ -5,6 +5,7 @@ from typing import Self
 
 from app.engine import Engine
 from app.intake.matching import Matched, RowMatch
+from app.library.names import plain_title
 from models.arrays import largest
 from models.base import CannotAnswer, Scores
 from models.registry import MODELS
@@ -54,7 +55,7 @@ class Opinion:
 def _names(match: RowMatch) -> tuple[str, str]:
     """The artist and the title that the library recognised, or failing that, the listener's own words."""
     named = match.named
-    return (named.artist, named.title) if named else (match.row.artist or "", match.row.title or "")
+    return (named.artist, plain_title(named.title)) if named else (match.row.artist or "", match.row.title or "")
 
 
 def _mention(match: RowMatch) -> str:

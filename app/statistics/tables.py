@@ -40,6 +40,7 @@ def score_tables(evaluation: Evaluation) -> dict[str, ScoreTable]:
     if evaluation.random_good_picks:
         split["random picks"] = {"good_picks": evaluation.random_good_picks}
     errors = {name: {"rmse": error} for name, error in evaluation.rating_errors.items()}
+    moods = {mood: (mood, ".1%") for board in evaluation.moods.values() for mood in board}
     tables = {
         "overall": _table(
             "Mean of the challenge's categories", "Model", {n: r.overall for n, r in models.items()}, _CHALLENGE
@@ -48,6 +49,7 @@ def score_tables(evaluation: Evaluation) -> dict[str, ScoreTable]:
         "split": _table("With 80% of each playlist shown", "Model", split, _SPLIT),
         "feature_means": _feature_means(models),
         **{measure: _by_category(models, measure) for measure in list(_CHALLENGE)[:4]},
+        "moods": _table("Picks from one song that are in its mood playlist", "Model", evaluation.moods, moods),
         "ratings": _table("Predicting ratings of the top songs", "Rating model", errors, {"rmse": ("RMSE", ".3f")}),
         "groups": _table("Ranking for groups of four", "Ranked by", evaluation.group_rankings, _GROUPS),
     }

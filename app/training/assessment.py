@@ -1,6 +1,6 @@
 """Holding playlists and listeners out, fitting models without them, and scoring the models on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain
@@ -9,12 +9,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from app.errors import SegueError
 from app.training.material import Material
 from models import store
 from models.base import Model, Training
 from models.dataset import Dataset
 from models.evaluation.cases import Case, choose_held_out
 from models.evaluation.listeners import FOLDS, choose_listeners, group_rankings, listener_rows, rating_errors
+from models.evaluation.moods import mood_playlists, mood_scores
 from models.evaluation.playlists import Answer, Exam, answer_cases, evaluate_model, mark, random_good_picks
 from models.evaluation.report import Evaluation, ModelReport
 from models.parallel import Spread
@@ -30,6 +32,7 @@ class Effort:
     playlists: int
     listeners: int
     rating_folds: int
+    moods: Sequence[str] = ()  # words in the titles of playlists for the mood test
 
 
 QUICK = Effort(playlists=100, listeners=100, rating_folds=1)
@@ -56,7 +59,11 @@ def assess(
     playlists, listeners = choose_held_out(whole, effort.playlists), choose_listeners(plays, effort.listeners)
     if not len(playlists):
         return Evaluation(material.fingerprint), {}
-    data = whole.without(np.union1d(playlists, listener_rows(whole, listeners)))
+    moods = mood_playlists(whole, effort.moods)
+    for mood, rows in moods.items():
+        if not len(rows):
+            raise SegueError("no_such_mood", f"No playlist of five or more tracks has “{mood}” in its title.")
+    data = whole.without(np.concatenate([playlists, listener_rows(whole, listeners), *moods.values()]))
     models = {}
     for name in names:
         if not MODELS[name].model.lacks(data):
@@ -82,6 +89,7 @@ def assess(
         random_good_picks(whole, exam),
         errors,
         groups,
+        {name: mood_scores(model, whole, moods) for name, model in models.items() if moods},
     )
     return evaluation, models
 

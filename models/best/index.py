@@ -8,6 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, Ints, Ragged, unit_rows
 from models.audio import CONTINUOUS
+from models.best.kernels import summed_places
 from models.dataset import Dataset, Origin
 from models.embedding import Embedding
 from models.scale import Scale
@@ -51,20 +52,19 @@ class Index:
         songs = data.relabelled(data.track_song)
         by_song = songs.matrix(data.song_count).minimum(1)
         by_artist = data.relabelled(data.track_artist).matrix(data.artist_count)
-        depths, depths_by_artist = by_artist.sqrt(), by_artist.sqrt().tocsc()
+        depths = by_artist.sqrt()
+        depths_by_artist = depths.tocsc()
         personal = (data.origins == Origin.PERSONAL).astype(np.float32)
         song_artist = data.track_artist[data.song_starts[:-1]]
-        song_playlists = songs.transposed(data.song_count)
+        song_playlists = Ragged.by_column(by_song)
         listings = song_playlists.lengths
         listed = np.argsort(-listings, kind="stable")[: np.count_nonzero(listings)].astype(np.int32)
         releases = np.flatnonzero((data.listings > 0) & data.named).astype(np.int32)
         artist_songs = _grouped(listed, song_artist, data.artist_count)
         lengths = songs.lengths.astype(np.float32)
-        places = (np.arange(len(songs.values)) - np.repeat(songs.starts[:-1], songs.lengths)).astype(np.float32)
-        places = (places + 0.5) / np.repeat(lengths, songs.lengths)
         song_facts = [
             by_song.T @ personal,
-            (np.bincount(songs.values, places, data.song_count) + 1) / (listings + 2),
+            (summed_places(songs.starts, songs.values, data.song_count) + 1) / (listings + 2),
             (by_song.T @ np.log1p(lengths)) / np.maximum(listings, 1),
         ]
         artist_facts = [
@@ -81,7 +81,7 @@ class Index:
             artists=Ragged(depths.indptr.astype(np.int64), depths.indices),
             artist_depths=depths.data,
             song_playlists=song_playlists,
-            artist_playlists=Ragged(depths_by_artist.indptr.astype(np.int64), depths_by_artist.indices),
+            artist_playlists=Ragged.by_column(depths_by_artist),
             artist_playlist_depths=depths_by_artist.data,
             artist_songs=artist_songs,
             song_releases=_grouped(releases, data.track_song, data.song_count),

@@ -1,4 +1,4 @@
-"""Inner loops over the neighbouring playlists, after `models.kernels.renumber` has made their columns compact."""
+"""The inner loops of `best`. Slots are the compact column numbers that `models.kernels.renumber` gives."""
 
 import numpy as np
 
@@ -61,3 +61,14 @@ def gram_product(starts: Ints, slots: Ints, slot_weights: Floats, amounts: Float
             total += totals[np.uint32(slot)]
         product[row] = total
     return product
+
+
+@compiled
+def summed_places(starts: Ints, songs: Ints, width: int) -> Floats:
+    """For each song, the sum of how far through its playlists it comes, each from 0 to 1."""
+    totals = np.zeros(width)
+    for row in range(len(starts) - 1):
+        length = starts[row + 1] - starts[row]
+        for place in range(length):
+            totals[songs[starts[row] + place]] += (place + 0.5) / length
+    return totals

@@ -35,3 +35,4 @@ class Evaluation:
     random_good_picks: Estimate | None = None
     rating_errors: Scoreboard = field(default_factory=dict)  # RMSE by rating model
     group_rankings: dict[str, Scoreboard] = field(default_factory=dict)
+    moods: dict[str, Scoreboard] = field(default_factory=dict)  # by model

@@ -66,7 +66,7 @@ class _Crowd:
         for artist, its_songs in self._songs.groupby("artist"):
             if len(its_songs) >= 8:
                 own = self._songs.index.isin(its_songs.index)
-                yield str(artist), self._draw(200 * own + self._circles[its_songs.scene.iloc[0]], 15, 25)
+                yield str(artist), self._draw(200 * own + self._circles[its_songs.scene.mode()[0]], 15, 25)
 
     def plays(self) -> tuple[Ints, Ints]:
         """One listener's songs and play counts. Songs at the heart of their taste are played more."""
