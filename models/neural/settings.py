@@ -29,8 +29,8 @@ class NcfSettings(NeuralSettings):
     embedding: Width = 32  # the width of the MLP branch's embeddings; each of its two layers halves its input
     positives: Width = 32  # songs drawn from each playlist per step
     negatives: Width = 512  # songs drawn from the library per step, which the batch shares
-    epochs: Count = 6  # for each of the two networks
-    learning_rate: Rate = 0.002
+    epochs: Count = 12  # for each of the two networks
+    learning_rate: Rate = 0.001
     artist_share: Annotated[float, Meta(gt=0, lt=1)] = 0.5  # the artist network's part in the combined log-odds
 
 
@@ -40,8 +40,8 @@ class MmcfSettings(NeuralSettings):
     hidden_keep: Rate = 0.7  # the share of them that dropout keeps
     zero_weight: Rate = 0.55  # the weight in the loss of what a playlist does not hold
     tied_epochs: Count = 3  # of pretraining, on all four denoising schemes at once
-    tied_learning_rate: Rate = 0.0015
-    scheme_epochs: Count = 2  # for each scheme's own copy afterwards
+    tied_learning_rate: Rate = 0.001
+    scheme_epochs: Count = 4  # for each scheme's own copy afterwards
     scheme_learning_rate: Rate = 0.0007
     title_network: Literal["cnn", "rnn"] = "cnn"  # convolutions over the characters, or a two-way GRU
     title_characters: Width = 25  # how much of a title is read
