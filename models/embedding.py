@@ -36,14 +36,14 @@ class Embedding:
     item_song: Ints  # or -1
 
     @classmethod
-    def of(cls, data: Dataset, report: Callable[[float], None]) -> "Embedding":
-        """Fitted once per dataset, since more than one model uses it."""
+    def of(cls, data: Dataset, report: Callable[[float], None]) -> tuple["Embedding", Floats]:
+        """With each playlist's direction. Fitted once per dataset, since more than one model uses it."""
         if data not in _fitted:
             _fitted[data] = cls._fit(data, report)
         return _fitted[data]
 
     @classmethod
-    def _fit(cls, data: Dataset, report: Callable[[float], None]) -> Self:
+    def _fit(cls, data: Dataset, report: Callable[[float], None]) -> tuple[Self, Floats]:
         from scipy import sparse  # slow to import, and only training needs it
 
         vocabulary: dict[str, int] = {}
@@ -63,9 +63,8 @@ class Embedding:
         item[kept] = np.arange(len(kept))
         song_item, artist_item, word_item = np.split(item, np.cumsum([data.song_count, data.artist_count]))
         item_song = np.where(kept < data.song_count, kept, -1).astype(np.int32)
-        return cls(
-            Factors.fit(matrix, FACTORS, report), song_item, artist_item, Lookup.of(vocabulary, word_item), item_song
-        )
+        factors, directions = Factors.fit(matrix, FACTORS, report)
+        return cls(factors, song_item, artist_item, Lookup.of(vocabulary, word_item), item_song), directions
 
     def taste(self, songs: Ints, artists: Ints, weights: Floats, terms: list[str]) -> Taste:
         """Fold in seeds (a song, an artist and a weight each) and title terms."""
@@ -99,4 +98,4 @@ class Embedding:
         return by_song + by_artist / seeds_each[seed_artist]
 
 
-_fitted: WeakKeyDictionary[Dataset, Embedding] = WeakKeyDictionary()
+_fitted: WeakKeyDictionary[Dataset, tuple[Embedding, Floats]] = WeakKeyDictionary()

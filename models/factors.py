@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from models.arrays import Floats, Ints
+from models.arrays import Floats, Ints, unit_rows
 from models.kernels import compiled
 from models.parallel import WORKERS
 
@@ -30,12 +30,14 @@ class FactorSettings:
 @dataclass(frozen=True)
 class Factors:
     items: Floats  # (items, size), whitened
-    playlists: Floats  # (playlists, size); a playlist's score for an item is the product of their rows
     confidence: float
 
     @classmethod
-    def fit(cls, matrix: Any, settings: FactorSettings, report: Callable[[float], None]) -> Self:
-        """Factorise a CSR matrix of (playlists, items), whose cells scale the confidence."""
+    def fit(cls, matrix: Any, settings: FactorSettings, report: Callable[[float], None]) -> tuple[Self, Floats]:
+        """Factorise a CSR matrix of (playlists, items), whose cells scale the confidence.
+
+        Also returns each playlist's vector, scaled to length 1.
+        """
         by_item = matrix.T.tocsr()
         items = np.random.default_rng(0).standard_normal((matrix.shape[1], settings.size), np.float32) * 0.01
         playlists = np.zeros((matrix.shape[0], settings.size), np.float32)
@@ -44,7 +46,7 @@ class Factors:
             items = _half_step(by_item, playlists, items, settings)
             report((done + 1) / settings.rounds)
         whiten, colour = _whitening(items, settings.penalty)
-        return cls(items @ whiten, playlists @ colour, settings.confidence)
+        return cls(items @ whiten, settings.confidence), unit_rows(playlists @ colour)
 
     def fold_in(self, items: Ints, weights: Floats) -> Floats:
         """For a new playlist, how much of each of its items' vectors its own vector is made of."""

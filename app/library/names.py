@@ -8,6 +8,9 @@ _GUESTS = r"(?:feat\b\.?|ft\b\.?|featuring\b)"
 _FEATURING = re.compile(rf"\s+{_GUESTS}\s.*?(?=\s[-–—]\s|\s*[(\[]|$)", re.IGNORECASE)
 _ARTIST_GUESTS = re.compile(rf"\s[(\[]?{_GUESTS}\s.*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]|\s[-‐‑–—−]\s((?:(?!\s[-‐‑–—−]\s)[^()\[\]])*)")
+# Most titles have neither, and these quick looks spare them the patterns above.
+_SUFFIX_MARK = re.compile(r"[(\[\-‐‑–—−]")
+_GUEST_MARK = re.compile(r"[fF](?:[tT]|[eE][aA][tT])")
 # A suffix made only of these words names another release of the same recording.
 _SAME_RECORDING = re.compile(
     r"(?:(?:\d{4}|re ?master\w*|digital(?:ly)?|version|edition|edit|edited|radio|single|album|lp|original|main|mix|"
@@ -32,7 +35,8 @@ def title_key(title: str) -> str:
 
 def plain_title(title: str) -> str:
     """`title` without guests, and without suffixes such as "Remastered 2011"."""
-    return _FEATURING.sub("", _SUFFIX.sub(_unless_same_recording, title)).strip() or title
+    plain = _SUFFIX.sub(_unless_same_recording, title) if _SUFFIX_MARK.search(title) else title
+    return (_FEATURING.sub("", plain) if _GUEST_MARK.search(plain) else plain).strip() or title
 
 
 def song_key(artist: str, title: str) -> str:

@@ -33,6 +33,10 @@ class Track(msgspec.Struct, array_like=True, frozen=True, gc=False):
     audio: bytes | None = None  # packed by AUDIO
 
 
+def decode_track(encoded: bytes) -> Track:
+    return msgspec.msgpack.decode(encoded, type=Track)
+
+
 @dataclass(frozen=True)
 class Playlist:
     key: str  # the ID in `segue:playlist:ID`
@@ -62,6 +66,7 @@ class Batch:
     playlists: Sequence[Playlist]
     listeners: Sequence[Listener]
     done: float  # the share of its file that has been read
+    decode: Callable[[bytes], Track] = decode_track  # called only for tracks that the source has not had yet
 
     @classmethod
     def of(
@@ -75,7 +80,7 @@ class Batch:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle would keep a memo of every track, which is slower than sending them in one piece.
-        return _unpickled, (msgspec.msgpack.encode(self.tracks), self.playlists, self.listeners, self.done)
+        return _unpickled, (msgspec.msgpack.encode(self.tracks), self.playlists, self.listeners, self.done, self.decode)
 
 
 def _unpickled(tracks: bytes, *rest: Any) -> Batch:

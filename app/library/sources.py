@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import islice
 
-import msgspec
 import numpy as np
 from msgspec.structs import astuple
 from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from app.library import tables
 from app.library.bulk import insert_rows
-from app.library.records import Batch, Kind, Track
+from app.library.records import Batch, Kind
 from app.library.tables import PACKED
 from models.progress import Progress
 
@@ -73,7 +72,6 @@ def add_source(
     now = datetime.now(UTC).replace(tzinfo=None)
     row = {"kind": kind.name, "name": name, "fingerprint": fingerprint, "credit": kind.credit, "licence": kind.licence}
     source_id = connection.scalar(insert(tables.sources).values(**row, imported_at=now).returning(tables.sources.c.id))
-    decode = msgspec.msgpack.Decoder(Track).decode
     numbers: dict[bytes, int] = {}
     playlist_count = listener_count = 0
     progress(f"Reading {name}", 0)
@@ -81,7 +79,7 @@ def add_source(
         known = len(numbers)
         number = np.array([numbers.setdefault(track, len(numbers)) for track in batch.tracks], PACKED)
         new = reversed(list(islice(reversed(numbers), len(numbers) - known)))
-        tracks = ((source_id, n, *astuple(decode(track))) for n, track in enumerate(new, known))
+        tracks = ((source_id, n, *astuple(batch.decode(track))) for n, track in enumerate(new, known))
         playlists = [
             (source_id, n, playlist.key, playlist.title, playlist.followers, number[playlist.tracks].tobytes())
             for n, playlist in enumerate((p for p in batch.playlists if len(p.tracks)), playlist_count)

@@ -41,7 +41,7 @@ class Opinion:
             return "One of the most listed songs in the library"
         credit = self.scores.credit(track)
         seeds = largest(credit.seeds, 8).tolist()
-        if not seeds or credit.title > credit.seeds[seeds[0]]:
+        if not seeds or (query.title and credit.title > credit.seeds[seeds[0]]):
             return f"Fits the title “{query.title}”"
         strong = [seed for seed in seeds[1:] if credit.seeds[seed] > _SECOND_REASON * abs(credit.seeds[seeds[0]])]
         rows = [self.matched.rows[self.matched.seed_rows[seed]] for seed in [seeds[0], *strong]]

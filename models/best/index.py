@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from models.arrays import Floats, Ints, Ragged, unit_rows
+from models.arrays import Floats, Ints, Ragged
 from models.audio import CONTINUOUS
 from models.best.kernels import summed_places
 from models.dataset import Dataset, Origin
@@ -48,7 +48,7 @@ class Index:
 
     @classmethod
     def fit(cls, data: Dataset, report: Callable[[float], None]) -> Self:
-        embedding = Embedding.of(data, report)
+        embedding, directions = Embedding.of(data, report)
         songs = data.relabelled(data.track_song)
         by_song = songs.matrix(data.song_count).minimum(1)
         by_artist = data.relabelled(data.track_artist).matrix(data.artist_count)
@@ -87,7 +87,7 @@ class Index:
             song_releases=_grouped(releases, data.track_song, data.song_count),
             titles=Titles.fit(data.titles),
             embedding=embedding,
-            directions=unit_rows(embedding.factors.playlists),
+            directions=directions,
             personal=personal,
             norms=np.sqrt(lengths + 10),
             track_listings=data.listings,

@@ -7,11 +7,13 @@ from typing import Annotated, Generic, TypeVar
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 
 from app.library.files import DataFile
 from app.library.records import Batch, Importer, Kind, Playlist, Track, encode_track
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+_URIS = re.compile(r"(?:spotify:track:.{22})*")
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -86,13 +88,19 @@ def _read(file: DataFile) -> Iterator[Batch]:
     for playlist in _playlists(file, Entry):
         if playlist.num_holdouts is not None:
             raise file.broken(f"playlist {playlist.pid}", "this is a challenge set. Answer it with `segue predict`")
-        for entry in playlist.tracks:
-            if len(entry.track_uri) != 36 or not entry.track_uri.startswith("spotify:track:"):
-                raise file.broken(f"playlist {playlist.pid}", f"{entry.track_uri!r} is not a Spotify track URI")
-        encoded = map(encode_track, map(Entry.track, playlist.tracks))
+        uris = [entry.track_uri for entry in playlist.tracks]
+        if not _URIS.fullmatch("".join(uris)) or "" in uris:
+            wrong = next(uri for uri in uris if not (uri and _URIS.fullmatch(uri)))
+            raise file.broken(f"playlist {playlist.pid}", f"{wrong!r} is not a Spotify track URI")
+        encoded = map(encode_track, map(astuple, playlist.tracks))
         tracks = np.array([places.setdefault(track, len(places)) for track in encoded], np.int32)
         playlists.append(Playlist(str(playlist.pid), (playlist.name or "").strip(), tracks, playlist.num_followers))
-    yield Batch(list(places), playlists, (), 1)
+    yield Batch(list(places), playlists, (), 1, _decode_entry)
+
+
+def _decode_entry(encoded: bytes) -> Track:
+    """Entries travel as they were read, since only one in thirty is of a new track."""
+    return Entry(*msgspec.msgpack.decode(encoded)).track()
 
 
 IMPORTER = Importer(
