@@ -1,5 +1,5 @@
 """For `gunicorn wsgi:app`."""
 
-from app.web.serving import worker_app
+from app.web.serving import self_preparing_app
 
-app = worker_app()
+app = self_preparing_app()

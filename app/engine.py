@@ -23,10 +23,10 @@ RANKER, STATISTICS, EVALUATION = "group-ranker.pickle", "statistics.json", "eval
 
 
 class Engine:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, check_every_byte: bool = False) -> None:
         try:
             self.bundle = Bundle(folder)
-            self.bundle.verify()
+            self.bundle.verify(check_every_byte)
         except UnusableBundle as error:
             raise SegueError("unusable_bundle", f"{error} Run `segue train` to replace it.", 503) from error
         self.manifest = self.bundle.manifest

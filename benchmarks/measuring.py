@@ -68,7 +68,8 @@ def server(home: Path, workers: int = 2) -> Iterator[tuple[str, psutil.Process]]
 
 def private_megabytes(process: psutil.Process) -> list[int]:
     """Each worker's own memory, without the bundle's files, which all of them share."""
-    return [(info.rss - info.shared) >> 20 for info in (worker.memory_info() for worker in process.children())]
+    maps = (worker.memory_maps() for worker in process.children())
+    return [sum(part.private_dirty for part in parts if "bundles" not in part.path) >> 20 for parts in maps]
 
 
 def _start(home: Path, command: str, *arguments: object) -> psutil.Popen:

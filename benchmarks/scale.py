@@ -110,9 +110,8 @@ def main() -> None:
     engine = Engines(Settings(home=home)).current()
     if cost or "answer" in steps:
         peer, per_iteration = fit_peer(engine, TIMED_ITERATIONS if cost else 1)
-        if cost:
-            whole = PEER_ITERATIONS * per_iteration
-            print(f"train: {cost}; implicit ALS {whole:.0f} s; ratio {cost.seconds / whole:.2f}", flush=True)
+        whole = PEER_ITERATIONS * per_iteration
+        print(f"implicit ALS: {whole:.0f} s" + (f"; train: {cost}; ratio {cost.seconds / whole:.2f}" if cost else ""))
         time_answers(engine, peer)
     if "serve" in steps:
         time_serving(home, engine)

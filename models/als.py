@@ -24,7 +24,7 @@ class Als(Model):
 
     @classmethod
     def fit(cls, data: Dataset, training: Training) -> Self:
-        embedding, _ = Embedding.of(data, partial(training.progress, "Factorising playlists"))
+        embedding = Embedding.of(data, partial(training.progress, "Factorising playlists"))
         items = embedding.song_item[data.track_song]
         tracks = np.flatnonzero((items >= 0) & (data.listings > 0)).astype(np.int32)
         shares = data.listings[tracks] / np.bincount(data.track_song, data.listings)[data.track_song[tracks]]

@@ -179,4 +179,5 @@ def distinct(values: Ints) -> Ints:
 
 def unit_rows(vectors: Floats) -> Floats:
     """Each row scaled to length 1; a row of zeros stays so."""
-    return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)).astype(np.float32)
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32, copy=False)

@@ -43,6 +43,7 @@ class Manifest:
     versions: dict[str, str] = field(default_factory=lambda: _library_versions())
     trained_at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     checksums: dict[str, int] = field(default_factory=dict)  # CRC-32 by path
+    stamps: dict[str, list[int]] = field(default_factory=dict)  # size and time of writing, by path
 
 
 class Bundle:
@@ -74,9 +75,12 @@ class Bundle:
                     self._loaded[name] = load(self.folder / name)
         return self._loaded[name]
 
-    def verify(self) -> None:
+    def verify(self, thoroughly: bool = False) -> None:
+        """Reading gigabytes takes seconds, so unless asked, only files that look touched since training are read."""
         for file, checksum in self.manifest.checksums.items():
-            if not (self.folder / file).is_file() or _checksum(self.folder / file) != checksum:
+            path = self.folder / file
+            untouched = not thoroughly and path.is_file() and _stamp(path) == self.manifest.stamps.get(file)
+            if not (untouched or (path.is_file() and _checksum(path) == checksum)):
                 raise UnusableBundle(f"The bundle {self.folder} is damaged: {file} is missing or has changed.")
 
 
@@ -99,9 +103,11 @@ def new_bundle(root: Path, manifest: Manifest) -> Iterator[Path]:
     folder.mkdir()
     try:
         yield folder
-        files = [path for path in folder.rglob("*") if path.is_file()]
-        checksums = {path.relative_to(folder).as_posix(): _checksum(path) for path in files}
-        (folder / "manifest.json").write_text(json.dumps(asdict(manifest) | {"checksums": checksums}, indent=1))
+        files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+        checksums, stamps = ({name: read(path) for name, path in files.items()} for read in (_checksum, _stamp))
+        (folder / "manifest.json").write_text(
+            json.dumps(asdict(manifest) | {"checksums": checksums, "stamps": stamps}, indent=1)
+        )
         pending = root / f"{POINTER}.new"
         pending.write_text(folder.name)
         for path in [*folder.rglob("*"), folder, pending]:
@@ -118,6 +124,11 @@ def _checksum(path: Path) -> int:
         while block := file.read(1 << 20):
             crc = isal_zlib.crc32(block, crc)
     return crc
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
 
 
 def _flush(path: Path) -> None:

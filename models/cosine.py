@@ -13,14 +13,14 @@ from models.sound import SoundSpace, audible_tracks, lacks_audio
 class Cosine(Model):
     space: SoundSpace
     tracks: Ints
-    directions: Floats
+    directions: Floats  # (WIDTH, tracks)
 
     lacks = staticmethod(lacks_audio)
 
     @classmethod
     def fit(cls, data: Dataset, training: Training) -> Self:
         space, tracks = SoundSpace.fit(data), audible_tracks(data)
-        return cls(data, space, tracks, unit_rows(space.vectors(data.audio[tracks])))
+        return cls(data, space, tracks, unit_rows(space.vectors(data.audio[tracks])).T.copy())
 
     def score(self, query: Query) -> Scores:
         return self.space.by_cosine(self.data, self.space.hear(query), self.tracks, self.directions)

@@ -36,14 +36,16 @@ class Embedding:
     item_song: Ints  # or -1
 
     @classmethod
-    def of(cls, data: Dataset, report: Callable[[float], None]) -> tuple["Embedding", Floats]:
-        """With each playlist's direction. Fitted once per dataset, since more than one model uses it."""
-        if data not in _fitted:
-            _fitted[data] = cls._fit(data, report)
-        return _fitted[data]
+    def of(cls, data: Dataset, report: Callable[[float], None]) -> "Embedding":
+        """The one that stands for `data`. Several models use it, and it is slow to fit."""
+        return _fitted.get(data) or cls.fit(data, report)[0]
+
+    def stand_for(self, data: Dataset) -> None:
+        _fitted[data] = self
 
     @classmethod
-    def _fit(cls, data: Dataset, report: Callable[[float], None]) -> tuple[Self, Floats]:
+    def fit(cls, data: Dataset, report: Callable[[float], None]) -> tuple[Self, Floats]:
+        """Also returns each playlist's direction."""
         from scipy import sparse  # slow to import, and only training needs it
 
         vocabulary: dict[str, int] = {}
@@ -64,7 +66,9 @@ class Embedding:
         song_item, artist_item, word_item = np.split(item, np.cumsum([data.song_count, data.artist_count]))
         item_song = np.where(kept < data.song_count, kept, -1).astype(np.int32)
         factors, directions = Factors.fit(matrix, FACTORS, report)
-        return cls(factors, song_item, artist_item, Lookup.of(vocabulary, word_item), item_song), directions
+        embedding = cls(factors, song_item, artist_item, Lookup.of(vocabulary, word_item), item_song)
+        embedding.stand_for(data)
+        return embedding, directions
 
     def taste(self, songs: Ints, artists: Ints, weights: Floats, terms: list[str]) -> Taste:
         """Fold in seeds (a song, an artist and a weight each) and title terms."""
@@ -77,14 +81,13 @@ class Embedding:
         return Taste(amounts @ self.factors.items[items], items, amounts)
 
     def song_vectors(self, songs: Ints) -> Floats:
-        return self.factors.items[pick(self.song_item, songs, -1)]
+        return self.factors.items.take(pick(self.song_item, songs, -1), axis=0)
 
     def artist_vectors(self, artists: Ints) -> Floats:
-        return self.factors.items[pick(self.artist_item, artists, -1)]
+        return self.factors.items.take(pick(self.artist_item, artists, -1), axis=0)
 
     def blended_vectors(self, songs: Ints, artists: Ints) -> Floats:
-        """Unit vectors in which the artist speaks for a song that is rare or unknown."""
-        return unit_rows(self.song_vectors(songs) + 0.2 * self.artist_vectors(artists))
+        return blend(self.song_vectors(songs), self.artist_vectors(artists))
 
     def seed_shares(self, taste: Taste, query: Query, songs: Ints, target: Floats) -> Floats:
         """Split the product of `taste` and `target` among the seeds. An artist's part is shared by their seeds."""
@@ -98,4 +101,9 @@ class Embedding:
         return by_song + by_artist / seeds_each[seed_artist]
 
 
-_fitted: WeakKeyDictionary[Dataset, tuple[Embedding, Floats]] = WeakKeyDictionary()
+def blend(songs: Floats, artists: Floats) -> Floats:
+    """Unit vectors in which the artist speaks for a song that is rare or unknown."""
+    return unit_rows(songs + 0.2 * artists)
+
+
+_fitted: WeakKeyDictionary[Dataset, Embedding] = WeakKeyDictionary()

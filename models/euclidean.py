@@ -8,14 +8,14 @@ import numpy as np
 from models.arrays import Floats, Ints
 from models.base import Credit, ListedScores, Model, Scores, Training
 from models.dataset import Dataset, Query
-from models.sound import SoundSpace, audible_tracks, lacks_audio
+from models.sound import SoundSpace, audible_tracks, lacks_audio, products
 
 
 @dataclass(frozen=True)
 class Euclidean(Model):
     space: SoundSpace
     tracks: Ints
-    vectors: Floats
+    vectors: Floats  # (WIDTH, tracks)
     squared_lengths: Floats
 
     lacks = staticmethod(lacks_audio)
@@ -24,12 +24,12 @@ class Euclidean(Model):
     def fit(cls, data: Dataset, training: Training) -> Self:
         space, tracks = SoundSpace.fit(data), audible_tracks(data)
         vectors = space.vectors(data.audio[tracks])
-        return cls(data, space, tracks, vectors, np.einsum("ij,ij->i", vectors, vectors))
+        return cls(data, space, tracks, vectors.T.copy(), np.einsum("ij,ij->i", vectors, vectors))
 
     def score(self, query: Query) -> Scores:
         heard = self.space.hear(query)
         centre = heard.as_track
-        squares = self.squared_lengths + self.vectors @ (-2 * centre) + centre @ centre
+        squares = self.squared_lengths + products(-2 * centre, self.vectors) + centre @ centre
 
         def credit(track: int) -> Credit:
             gaps = heard.vectors - self.space.vectors(self.data.audio[[track]])

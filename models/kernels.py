@@ -7,6 +7,10 @@ from models.arrays import Floats, Ints
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
+# glibc keeps freed memory only up to twice the largest block that it has freed. Without this, it hands each query's
+# scratch arrays back to the system, and faulting them in again takes a third of the next query's time.
+np.empty(30 << 20, np.uint8)
+
 
 @compiled
 def add_rows(totals: Floats, starts: Ints, columns: Ints, rows: Ints, weights: Floats) -> None:

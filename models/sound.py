@@ -68,14 +68,24 @@ class SoundSpace:
         return Heard(query, seeds, self.vectors(query.audio[seeds]), query.weights[seeds])
 
     def by_cosine(self, data: Dataset, heard: Heard, tracks: Ints, directions: Floats | None = None) -> Scores:
-        """Rank `tracks` (ascending) by cosine to the playlist as a track. `directions` are their unit vectors."""
+        """Rank ascending `tracks` by cosine to the playlist as a track. `directions` is (WIDTH, tracks)."""
         if directions is None:
-            directions = unit_rows(self.vectors(data.audio[tracks]))
+            directions = unit_rows(self.vectors(data.audio[tracks])).T
 
         def credit(track: int) -> Credit:
             return heard.credit(heard.weights * (unit_rows(heard.vectors) @ self.vectors(data.audio[[track]])[0]))
 
-        return ListedScores(data, heard.query, tracks, directions @ unit_rows(heard.as_track), credit, floor=-1)
+        return ListedScores(
+            data, heard.query, tracks, products(unit_rows(heard.as_track), directions), credit, floor=-1
+        )
+
+
+def products(vector: Floats, columns: Floats) -> Floats:
+    """`vector @ columns`, without reading the rows of the categories that `vector` does not have: over half of all."""
+    total = vector[:SCALED] @ columns[:SCALED]
+    for row in SCALED + np.flatnonzero(vector[SCALED:]):
+        total += vector[row] * columns[row]
+    return total
 
 
 def profiles(weights: Any, vectors: Floats) -> Floats:

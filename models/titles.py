@@ -57,7 +57,7 @@ class Titles:
         totals = np.zeros(len(self.playlist_title), np.float32)
         weights = self.rarity[grams] / np.linalg.norm(self.rarity[grams])
         add_weighted_rows(totals, self.gram_titles.starts, self.gram_titles.values, self.gram_weights, grams, weights)
-        return totals[self.playlist_title]
+        return totals.take(self.playlist_title, mode="wrap")  # "wrap" skips the bounds check
 
     def known_terms(self, title: str) -> list[str]:
         """The terms of `title` that some playlist uses, after mending small typos."""

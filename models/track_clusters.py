@@ -17,7 +17,7 @@ class TrackClusters(Model):
     space: SoundSpace
     kmeans: KMeans
     members: Ragged  # each cluster's tracks
-    directions: Floats  # one row per value of `members`
+    directions: Floats  # one column per value of `members`
 
     lacks = staticmethod(lacks_audio)
 
@@ -27,7 +27,13 @@ class TrackClusters(Model):
         vectors = space.vectors(data.audio[tracks])
         kmeans = fit_kmeans(vectors, training.clusters)
         places = Ragged.grouping(kmeans.predict(vectors), kmeans.n_clusters)
-        return cls(data, space, kmeans, Ragged(places.starts, tracks[places.values]), unit_rows(vectors[places.values]))
+        return cls(
+            data,
+            space,
+            kmeans,
+            Ragged(places.starts, tracks[places.values]),
+            unit_rows(vectors[places.values]).T.copy(),
+        )
 
     def refit(self, data: Dataset, training: Training) -> Self:
         return replace(self, data=data)  # playlists play no part
@@ -35,5 +41,5 @@ class TrackClusters(Model):
     def score(self, query: Query) -> Scores:
         heard = self.space.hear(query)
         cluster = self.kmeans.predict(heard.as_track[None])[0]
-        directions = self.directions[self.members.starts[cluster] : self.members.starts[cluster + 1]]
+        directions = self.directions[:, self.members.starts[cluster] : self.members.starts[cluster + 1]]
         return self.space.by_cosine(self.data, heard, self.members[cluster], directions)

@@ -4,11 +4,15 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser, Namespace
+from wsgiref.types import WSGIApplication
+
+from gunicorn.app.base import Application
 
 from app.errors import SegueError
 from app.settings import load_settings
-from app.training.first_run import ready_engine
-from app.web import ROOT, create_app
+from app.training.first_run import needs_training, ready_engine
+from app.web import ROOT
+from app.web.serving import ready_app
 from scripts.console import shown_progress, tell, whole_number
 from scripts.main import run_as_module
 
@@ -29,15 +33,31 @@ def run(options: Namespace) -> None:
         raise SegueError(
             "cannot_listen", f"Cannot listen on {address}: {error}. Try another --port or --host."
         ) from error
-    create_app(settings)  # so that a wrong setting is one message here, and not a traceback from each worker
-    with shown_progress() as progress:
-        ready_engine(settings, progress)
+    if needs_training(settings):
+        with shown_progress() as progress:
+            ready_engine(settings, progress)
+        # Start afresh, because training has started thread pools that would not survive gunicorn's fork.
+        os.execv(sys.executable, sys.orig_argv)
+    os.environ["OMP_NUM_THREADS"] = "1"
+    app = ready_app(settings)
     tell([f"Segue is at http://{address}"])
-    # A new process, because training may have started thread pools that would not survive gunicorn's fork.
-    gunicorn = ["-m", "gunicorn", "--bind", address, "--workers", str(options.workers), "--pythonpath", str(ROOT)]
-    gunicorn += ["--config", str(ROOT / "gunicorn.conf.py")]
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    os.execve(sys.executable, [sys.executable, "-P", *gunicorn, "wsgi:app"], environment)
+    _Gunicorn(app, address, options.workers).run()
+
+
+class _Gunicorn(Application):
+    """The workers are forked from a loaded application, so they start at once and share its memory."""
+
+    def __init__(self, app: WSGIApplication, address: str, workers: int) -> None:
+        self._app, self._options = app, {"bind": address, "workers": workers}
+        super().__init__()
+
+    def load_config(self) -> None:
+        self.load_config_from_file(str(ROOT / "gunicorn.conf.py"))
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        return self._app
 
 
 if __name__ == "__main__":

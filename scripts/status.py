@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from app.database import Store
-from app.engine import Engines
+from app.engine import Engine
 from app.errors import SegueError
 from app.library.sources import fingerprint_of, list_sources, sources_in_use
 from app.settings import Settings, load_settings
@@ -39,10 +39,10 @@ def run(options: Namespace) -> None:
 
 def _bundle(settings: Settings, library: str) -> dict[str, str]:
     due = "due: run `segue train`"
-    if current_folder(settings.bundles) is None:
+    if (folder := current_folder(settings.bundles)) is None:
         return {"Bundle": "none", "Training": due}
     try:
-        engine = Engines(settings).current()
+        engine = Engine(folder, check_every_byte=True)
     except SegueError as error:
         return {"Bundle": error.message, "Training": due}
     return {

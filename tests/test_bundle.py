@@ -53,3 +53,11 @@ def test_training_one_model_keeps_the_others_and_a_running_site_follows(trained,
     assert after.models == before.models == list(after.evaluation.models)
     assert [len(after.statistics.clusters[f"{kind}-clusters"].clusters) for kind in ("track", "playlist")] == [5, 17]
     assert sum(path.is_dir() for path in trained.bundles.iterdir()) == 2
+
+
+def test_status_finds_damage_that_left_no_mark_on_the_file(trained, segue):
+    path = current_folder(trained.bundles) / "catalog/listings.npy"
+    before = path.stat()
+    path.write_bytes(path.read_bytes()[:-1] + b"\x7f")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "catalog/listings.npy is missing or has changed" in segue(trained, "status")[1]

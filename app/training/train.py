@@ -10,7 +10,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from app import engine as parts
-from app.engine import Engine, Engines, check_model_names
+from app.engine import Engine, check_model_names
 from app.errors import SegueError
 from app.library.search import SongSearch
 from app.settings import Settings
@@ -21,7 +21,7 @@ from app.training.assessment import QUICK, assess, suited
 from app.training.material import Material, read_material
 from models import store
 from models.base import Model, Training
-from models.bundle import Manifest, new_bundle
+from models.bundle import Manifest, current_folder, new_bundle
 from models.dataset import Dataset
 from models.evaluation.report import Evaluation
 from models.groups.ranker import GroupRanker
@@ -112,8 +112,10 @@ def trained_models(settings: Settings) -> list[str]:
 
 
 def _previous(settings: Settings) -> Engine | None:
+    """The bundle that models may be kept from. Every byte is checked, or damage would get new checksums."""
+    folder = current_folder(settings.bundles)
     try:
-        return Engines(settings).current()
+        return Engine(folder, check_every_byte=True) if folder else None
     except SegueError:
         return None
 

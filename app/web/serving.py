@@ -1,38 +1,35 @@
-"""The application as a server's worker starts it."""
+"""The application as a server starts it."""
 
 import logging
-from contextlib import suppress
 from threading import Thread
 
 from flask import Flask
 from threadpoolctl import threadpool_limits
 
-from app.engine import Engine
-from app.errors import SegueError
 from app.intake.rows import Music
 from app.recommending.continuing import continue_playlist, rows_of
 from app.recommending.results import Wishes
-from app.settings import load_settings
+from app.settings import Settings, load_settings
 from app.training.first_run import needs_training, ready_engine
 from app.web import create_app
 from models.progress import silent
 
 
-def worker_app() -> Flask:
-    settings = load_settings()
+def ready_app(settings: Settings) -> Flask:
+    """With the default model and its compiled code loaded before the first visitor needs them."""
     app = create_app(settings)
+    engine = app.extensions["segue"].engines.current()
     threadpool_limits(1)  # workers share the cores already
-    if needs_training(settings):
-        # In the background, since gunicorn ends a worker that takes long to start. Pages say so meanwhile.
-        logging.getLogger("gunicorn.error").info("Preparing the library")
-        Thread(target=ready_engine, args=(settings, silent), daemon=True).start()
-    else:
-        with suppress(SegueError):  # requests will report it
-            _warm_up(app.extensions["segue"].engines.current())
+    hit = engine.catalog.named((engine.catalog.listings * engine.catalog.data.named).argmax())
+    continue_playlist(Music(rows_of([hit])), Wishes(), engine)
     return app
 
 
-def _warm_up(engine: Engine) -> None:
-    """Load the default model and its compiled code before the first visitor needs them."""
-    hit = engine.catalog.named((engine.catalog.listings * engine.catalog.data.named).argmax())
-    continue_playlist(Music(rows_of([hit])), Wishes(), engine)
+def self_preparing_app() -> Flask:
+    """Trains in the background if need be, since gunicorn ends a worker that is slow to start. Pages say so."""
+    settings = load_settings()
+    if not needs_training(settings):
+        return ready_app(settings)
+    logging.getLogger("gunicorn.error").info("Preparing the library")
+    Thread(target=ready_engine, args=(settings, silent), daemon=True).start()
+    return create_app(settings)

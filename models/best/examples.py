@@ -44,6 +44,7 @@ def collect_examples(data: Dataset, training: Training) -> tuple[Examples, Index
     ]
     if data.hardly_changed_by(len(rows)):
         index = Index.fit(data.without(rows), partial(training.progress, "Factorising playlists"))
+        index.embedding.stand_for(data)
         found = map_on_threads(partial(_examples_from, data, index), rows.tolist())
         return _joined([each for part in _reported(found, len(rows), training) for each in part]), index
     folds = min(FOLDS, -(-FOLDS * len(rows) // len(data.playlists)))

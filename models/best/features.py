@@ -7,6 +7,7 @@ from models.best.index import SOUND, Index
 from models.best.neighbourhood import ECHOES, VOTES, Neighbourhood
 from models.best.seeds import Seeds
 from models.dataset import Dataset
+from models.embedding import blend
 
 COMPARED_SEEDS = 50  # each candidate is compared one by one with this many of the latest seeds
 Columns = dict[str, Floats | float]
@@ -142,7 +143,7 @@ def _factors(songs: Ints, artists: Ints, seeds: Seeds, near: Neighbourhood, inde
         products, length = probes @ vectors.T, np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-6
         columns |= {f"{kind}_factors": np.arcsinh(10 * products[0]), f"{kind}_vector_length": length}
         columns |= {f"{kind}_cosine_{probe}": products[probe] / length for probe in range(1, len(probes))}
-    pairs = seed_vectors[-COMPARED_SEEDS:] @ unit_rows(by_song + 0.2 * by_artist).T
+    pairs = seed_vectors[-COMPARED_SEEDS:] @ blend(by_song, by_artist).T
     close = np.maximum(pairs, 0) ** 2
     return columns | {
         "closest_seed": pairs.max(axis=0, initial=0),

@@ -48,7 +48,7 @@ class Index:
 
     @classmethod
     def fit(cls, data: Dataset, report: Callable[[float], None]) -> Self:
-        embedding, directions = Embedding.of(data, report)
+        embedding, directions = Embedding.fit(data, report)
         songs = data.relabelled(data.track_song)
         by_song = songs.matrix(data.song_count).minimum(1)
         by_artist = data.relabelled(data.track_artist).matrix(data.artist_count)

@@ -9,6 +9,20 @@ LANES = 8  # signals that are worked on side by side, which is one vector instru
 
 
 @compiled
+def overlaps(songs: Floats, artists: Floats, recent: Floats, norms: Floats, title: Floats, trust: np.float32) -> Floats:
+    """Per playlist, what it shares with the query relative to the one that shares most, plus its title's part."""
+    shared = np.empty_like(songs)
+    most = np.float32(1e-9)
+    for row in range(len(songs)):
+        shared[row] = (songs[row] + artists[row] + np.float32(0.5) * recent[row]) / norms[row]
+        most = max(most, shared[row])
+    for row in range(len(songs)):
+        alike = title[row]
+        shared[row] = shared[row] / most * (np.float32(1) + np.float32(0.5) * alike) + trust * alike * alike * alike
+    return shared
+
+
+@compiled
 def vote(starts: Ints, slots: Ints, weights: Floats, width: int) -> Floats:
     """Sum the (playlists, LANES) `weights` of the playlists that hold each slot."""
     totals = np.zeros((width, LANES), np.float32)

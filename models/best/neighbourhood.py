@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Ints, Ragged, largest, unit_rows
 from models.best.index import Index
-from models.best.kernels import LANES, echo, gram_product, vote
+from models.best.kernels import LANES, echo, gram_product, overlaps, vote
 from models.best.seeds import Seeds
 from models.embedding import Taste
 from models.kernels import add_rows, add_weighted_rows, renumber
@@ -116,10 +116,7 @@ def _nearest(seeds: Seeds, taste: Taste, index: Index) -> Likeness:
     if len(seeds.titled_artists) and not len(seeds.query):
         add_weighted_rows(artists, *artist_rows, seeds.titled_artists, seeds.title_coverage**2)
 
-    overlap = (songs + artists + 0.5 * recent) / index.norms
-    overlap /= overlap.max() + 1e-9
-    overlap *= 1 + 0.5 * title
-    overlap += title * title * title / (1 + len(seeds.query))
+    overlap = overlaps(songs, artists, recent, index.norms, title, np.float32(1 / (1 + len(seeds.query))))
     rows = np.arange(min(count, ANCHORS), dtype=np.int32)
     heading = unit_rows(taste.vector)
     direction = index.directions[: len(rows)] @ heading
@@ -127,7 +124,7 @@ def _nearest(seeds: Seeds, taste: Taste, index: Index) -> Likeness:
         others = largest(overlap[ANCHORS:], SHORTLIST).astype(np.int32) + ANCHORS
         rows, direction = (
             np.concatenate([rows, others]),
-            np.concatenate([direction, index.directions[others] @ heading]),
+            np.concatenate([direction, index.directions.take(others, axis=0) @ heading]),
         )
     direction = np.maximum(direction, 0)
     overall = (overlap[rows] + 0.03 * direction) * (direction + 0.1) + 1e-9

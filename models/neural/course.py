@@ -49,7 +49,7 @@ class Course:
 
     def directions(self, width: int) -> Floats:
         """(items, width): vectors to start from, in which items that are listed together already lie close."""
-        embedding, _ = Embedding.of(self.data, partial(self.progress, "Factorising playlists"))
+        embedding = Embedding.of(self.data, partial(self.progress, "Factorising playlists"))
         return self.vocabulary.directions(embedding, width)
 
     def train(
