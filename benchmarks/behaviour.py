@@ -1,7 +1,6 @@
 """Check what `best` promises beyond its ranking, on playlists that the bundle was not trained on."""
 
 import argparse
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -70,10 +69,7 @@ def divided(jazz: list[Query], metal: list[Query], engine: Engine) -> None:
     """A pick belongs to the half that would have had it among its own top 500."""
     model, both = engine.model("best"), []
     for halves in [pair[::order] for pair in product(jazz, metal) for order in (1, -1)]:
-        columns = ("tracks", "artists", "albums", "weights", "audio")
-        mixed = replace(
-            halves[0], **{name: np.concatenate([getattr(half, name) for half in halves]) for name in columns}
-        )
+        mixed = engine.catalog.data.query(np.concatenate([half.known_tracks for half in halves]))
         picks = five_picks(mixed, engine)
         both.append(all(np.isin(picks, model.score(half).top(LIST_LENGTH).tracks).any() for half in halves))
     print(f"Half jazz, half metal: both get picks in {sum(both)} of {len(both)}.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.intake.rows import Row
@@ -35,18 +36,20 @@ _MOST_SPLITS = 12
 
 def row_from_line(line: str) -> Row:
     """The likeliest reading, as far as it can be told without the library. With no separator, an artist."""
-    first = next(readings(line), None)
+    first = next(iter(readings(line)), None)
     return Row(first.artist, first.title, line=line) if first else Row(line, line=line)
 
 
-def readings(line: str) -> Iterator[Reading]:
+@lru_cache(maxsize=1024)  # reading and matching each ask several times about one line
+def readings(line: str) -> tuple[Reading, ...]:
     """The readings that the line's own separators suggest, likeliest first."""
     dashes = _splits(DASH, line)
-    yield from (Reading(left, _unquoted(right), Style.ARTIST_FIRST) for left, right in dashes)
-    yield from (Reading(right, _unquoted(left), Style.TITLE_FIRST) for left, right in reversed(dashes))
-    yield from (Reading(right, _unquoted(left), Style.BY) for left, right in reversed(_splits(_BY, line)))
+    found = [Reading(left, _unquoted(right), Style.ARTIST_FIRST) for left, right in dashes]
+    found += [Reading(right, _unquoted(left), Style.TITLE_FIRST) for left, right in reversed(dashes)]
+    found += [Reading(right, _unquoted(left), Style.BY) for left, right in reversed(_splits(_BY, line))]
     if not dashes and (quoted := _QUOTED_TITLE.fullmatch(line)):
-        yield Reading(quoted[1] or quoted[3], quoted[2] or quoted[4], Style.ARTIST_FIRST)
+        found.append(Reading(quoted[1] or quoted[3], quoted[2] or quoted[4], Style.ARTIST_FIRST))
+    return tuple(found)
 
 
 def guesses(line: str) -> Iterator[Reading]:

@@ -26,7 +26,7 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": lambda file: io.BufferedReader(zstandard.open(file)),
 }
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     *(zipfile.BadZipFile, tarfile.TarError, igzip.BadGzipFile, lzma.LZMAError, zstandard.ZstdError),
     *(zlib.error, isal_zlib.error, struct.error, EOFError),
 )

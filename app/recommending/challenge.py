@@ -1,5 +1,6 @@
 """Playlists in the form of the RecSys Challenge 2018. Each is answered alone, from its title and tracks only."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from app.intake.matching import match
 from app.intake.rows import Music, Row
 from app.library.files import discover
 from app.library.importers.mpd import Entry, SlicePlaylist, decode
-from app.recommending.opinion import Opinion
+from models.base import CannotAnswer
 from models.evaluation.metrics import LIST_LENGTH
 from models.parallel import Spread
 from models.picking import raw_ranking
@@ -61,9 +62,11 @@ def _submission_row(playlist: SlicePlaylist[PlacedEntry], engine: Engine, model:
     matched = match(Music(rows, title=playlist.name or "", ordered=opening_run), catalog)
     albums = catalog.album_by_id.find(tracks[row].album_id or "" for row in matched.seed_rows.tolist())
     query = replace(matched.query, albums=np.where(albums >= 0, albums, matched.query.albums))
-    opinion = Opinion.ask(engine, replace(matched, query=query), model)
+    scores = popular = engine.model("popular").score(query)
+    with suppress(CannotAnswer):  # a better fallback would be counted as this model's work
+        scores = engine.model(model).score(query)
     has_id = catalog.spotify_ids.starts[1:] > catalog.spotify_ids.starts[:-1]
-    ranked = raw_ranking(opinion.scores, engine.model("popular").score(query), LIST_LENGTH, has_id)
+    ranked = raw_ranking(scores, popular, LIST_LENGTH, has_id)
     if len(ranked) < LIST_LENGTH:
         raise SegueError("too_few_tracks", f"A submission needs a library with over {LIST_LENGTH} listed Spotify ids.")
     return [str(playlist.pid), *(f"spotify:track:{catalog.spotify_ids[track]}" for track in ranked.tolist())]

@@ -20,7 +20,7 @@ _WORDS = {  # for well below and well above average
     "danceability": ("free-form", "danceable"),
     "energy": ("calm", "energetic"),
     "loudness": ("quiet", "loud"),
-    "speechiness": ("sung", "wordy"),
+    "speechiness": ("melodic", "wordy"),
     "acousticness": ("electric", "acoustic"),
     "instrumentalness": ("vocal", "instrumental"),
     "liveness": ("polished", "live"),
@@ -46,12 +46,12 @@ def cluster_maps(models: Mapping[str, Model], catalog: Catalog) -> dict[str, Clu
 
 def cluster_names(centres: Floats) -> list[str]:
     """Each centre's two most unusual features, or more where that is needed to tell clusters apart."""
-    names: list[str] = []
+    names: list[list[str]] = []
     for centre in centres[:, : len(CONTINUOUS)]:
         traits = [_WORDS[CONTINUOUS[column]][int(centre[column] > 0)] for column in np.argsort(-np.abs(centre))]
-        options = [f"{', '.join(traits[:n])} and {traits[n]}".capitalize() for n in range(1, len(traits))]
-        names.append(next((option for option in options if option not in names), options[-1]))
-    return names
+        options = (traits[:count] for count in range(2, len(traits)))
+        names.append(next((option for option in options if set(option) not in map(set, names)), traits))
+    return [f"{', '.join(name[:-1])} and {name[-1]}".capitalize() for name in names]
 
 
 def _map(kmeans: KMeans, members: Ragged, points: Floats, typical: list[list[Named]]) -> ClusterMap:

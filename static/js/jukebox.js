@@ -5,10 +5,12 @@ import { playPreview, show } from "./player.js";
 
 const SPOTIFY_WAIT_MS = 8000;
 const SILENCE_MS = 5000; // how long a song with nothing to play stays on the screen
+const MAX_SILENT_SONGS = 3; // in a row; then it waits for the host, or an outage would use up the whole list
 
 const now = () => document.getElementById("party-now").dataset;
 let running = false; // nothing plays, and no third party is contacted, until the host presses play
 let playing; // the song in the player
+let silentSongs = 0;
 let spotifyApi;
 
 function loadSpotify() {
@@ -24,6 +26,7 @@ function playOnSpotify(api, song, finish) {
   show(holder);
   api.createController(holder, { uri: `spotify:track:${song.id}`, width: "100%", height: 80 }, (controller) => {
     song.stop = () => controller.destroy();
+    silentSongs = 0;
     let nearEnd = false;
     controller.addListener("ready", () => controller.play());
     // There is no event for the end. The position reaches the duration, or goes back to the start and pauses.
@@ -46,9 +49,11 @@ async function playCurrent() {
   if (playing !== song) return;
   if (api) return playOnSpotify(api, song, finish);
   const audio = await playPreview(song, document.getElementById("resume").href);
-  if (audio === null) setTimeout(finish, SILENCE_MS);
+  const skip = () => ++silentSongs < MAX_SILENT_SONGS && setTimeout(finish, SILENCE_MS);
+  if (audio === null) skip();
+  audio?.addEventListener("playing", () => (silentSongs = 0));
   audio?.addEventListener("ended", finish);
-  audio?.addEventListener("error", () => setTimeout(finish, SILENCE_MS));
+  audio?.addEventListener("error", skip);
 }
 
 async function advance() {
@@ -75,6 +80,7 @@ document.addEventListener("click", (event) => {
   if (!pressed) return;
   event.preventDefault();
   running = true;
+  silentSongs = 0;
   if (pressed.id === "advance") advance();
   else playCurrent();
 });

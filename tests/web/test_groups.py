@@ -24,7 +24,7 @@ def test_ids_and_own_music_mix_and_everyone_is_served(visitor):
     assert page.texts("article h3") == ["Fair", "Most hits", "Average", "Least misery", "Most pleasure"]
     other = page.follow("Least misery")
     assert other.tracks != page.tracks
-    assert other.tracks[0][1] in other.follow("Text").text
+    assert other.tracks[0][1] in other.follow("Text").html
 
 
 def test_the_example_group_needs_one_click(visitor):

@@ -124,7 +124,7 @@ def test_the_report_accounts_for_every_row_and_lets_one_be_corrected(visitor):
     report = visitor.paste("\n".join(lines)).follow("See each one")
     assert report.texts(".report .tag") == ["Matched", "Artist only", "Not found"]
     assert "a podcast episode" in report.text
-    found = report.follow("Correct Nobody At All").press("Search", q="ambr amber metal")
+    found = report.follow("Change Nobody At All").press("Search", q="ambr amber metal")
     assert found.tracks[0] == ("Amber Metal Band", "Amber Amber Metal Song")
     page = found.press("This one")
     assert "Recognised 2 of your 3" in page.text
