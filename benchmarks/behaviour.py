@@ -16,6 +16,7 @@ from app.settings import Settings
 from models.arrays import Ints
 from models.dataset import Query
 from models.evaluation.metrics import LIST_LENGTH, ndcg
+from models.evaluation.moods import mood_playlists
 from models.picking import Rules, pick_tracks, without_songs
 
 SEEDS = 10
@@ -65,13 +66,15 @@ def reasons(cases: list[tuple[Query, Ints]], engine: Engine) -> None:
     print(f"A pick keeps {named_share:.0%} of its score without the seed it names, {other_share:.0%} without another.")
 
 
-def divided(jazz: list[Query], metal: list[Query], engine: Engine) -> None:
-    """A pick belongs to the half that would have had it among its own top 500."""
-    model, both = engine.model("best"), []
+def divided(engine: Engine) -> None:
+    """Joins the openings of library playlists. A pick belongs to a half that would have it among its own top 500."""
+    model, data, both = engine.model("best"), engine.catalog.data, []
+    jazz, metal = (
+        [data.playlists[row][:SEEDS] for row in rows[:8]] for rows in mood_playlists(data, ["jazz", "metal"]).values()
+    )
     for halves in [pair[::order] for pair in product(jazz, metal) for order in (1, -1)]:
-        mixed = engine.catalog.data.query(np.concatenate([half.known_tracks for half in halves]))
-        picks = five_picks(mixed, engine)
-        both.append(all(np.isin(picks, model.score(half).top(LIST_LENGTH).tracks).any() for half in halves))
+        picks = five_picks(data.query(np.concatenate(halves)), engine)
+        both.append(all(np.isin(picks, model.score(data.query(half)).top(LIST_LENGTH).tracks).any() for half in halves))
     print(f"Half jazz, half metal: both get picks in {sum(both)} of {len(both)}.")
 
 
@@ -87,15 +90,11 @@ def main() -> None:
         cases.append((query_of(playlist.tracks[:SEEDS], engine), engine.catalog.track_by_id.find(hidden)))
     cases = [case for case in cases if np.count_nonzero(engine.catalog.listings[case[0].known_tracks]) >= 2]
     first_ten = [case for case in cases if 40 <= SEEDS + len(case[1]) <= 100]  # as in the challenge
-    jazz, metal = (
-        [query_of(playlist.tracks[:SEEDS], engine) for playlist in playlists if word in (playlist.name or "").lower()]
-        for word in ("jazz", "metal")
-    )
     with threadpool_limits(1):
         unknown_music(first_ten, engine)
         calibration(cases, engine)
         reasons(first_ten, engine)
-        divided(jazz, metal, engine)
+        divided(engine)
 
 
 if __name__ == "__main__":

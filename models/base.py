@@ -61,9 +61,16 @@ class Scores(ABC):
     @abstractmethod
     def credit(self, track: int) -> Credit: ...
 
-    def sides(self, tracks: Ints) -> tuple[Ints, Floats]:
-        """Where the query mixes tastes that have little in common: each track's side, and each side's share."""
-        return np.zeros(len(tracks), int), np.ones(1)
+    def sides(self, tracks: Ints) -> list["Side"]:
+        """The separate tastes in the query, if it mixes some that have little in common."""
+        return []
+
+
+@dataclass(frozen=True)
+class Side:
+    share: float  # of the seeds
+    tracks: Ints  # those of the given tracks that suit it, in their order
+    alone: Callable[[], Scores]  # the scores for its seeds only
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """From a model's scores to the list that a listener sees."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from models.arrays import Bools, Ints, ranks_of
-from models.base import Ranking, Scores
+from models.base import CannotAnswer, Ranking, Scores, Side
 from models.dataset import Dataset
 
 MAX_PER_ARTIST = 2
@@ -63,9 +65,12 @@ def pick_tracks(scores: Scores, data: Dataset, rules: Rules, already: tuple[int,
         for track in already:
             shortlist.add(track)
         order = _steered(ranking.tracks, rules) if steered else np.arange(len(ranking.tracks))
-        places = order[_fill(shortlist, ranking.tracks[order], scores, rules.count)]
+        _fill(shortlist, ranking.tracks[order], scores, rules)
         if len(shortlist.tracks) == rules.count or len(ranking.tracks) < depth:
-            return Ranking(ranking.tracks[places], ranking.scores[places])
+            picks = shortlist.tracks[len(already) :]
+            known = dict(zip(ranking.tracks.tolist(), ranking.scores.tolist(), strict=True))
+            values = [known[pick] if pick in known else scores.of(np.array([pick]))[0] for pick in picks]
+            return Ranking(np.array(picks, np.int32), np.array(values, np.float32))
         depth *= 8
 
 
@@ -78,23 +83,26 @@ def _steered(tracks: Ints, rules: Rules) -> Ints:
     return np.argsort(cost, kind="stable")
 
 
-def _fill(shortlist: Shortlist, tracks: Ints, scores: Scores, count: int) -> list[int]:
+def _fill(shortlist: Shortlist, tracks: Ints, scores: Scores, rules: Rules) -> None:
     """Take tracks in order, except that each side of a divided taste is owed its share of the list so far."""
-    sides, shares = scores.sides(tracks)
-    queues = [iter(np.flatnonzero(sides == side).tolist()) for side in range(len(shares))]
-    in_order = iter(range(len(tracks)))
-    served = np.zeros(len(shares))
-    places: list[int] = []
-    while len(shortlist.tracks) < count:
-        owed = shares * (len(places) + 1) - served
-        turns = [queues[owed.argmax()], in_order] if owed.max() >= _DUE else [in_order]
-        place = next((place for queue in turns for place in queue if shortlist.accepts(tracks[place])), None)
-        if place is None:
+    sides, in_order = scores.sides(tracks), iter(tracks.tolist())
+    queues = [_tracks_for(side, rules) for side in sides]
+    shares, owed = np.array([side.share for side in sides]), np.zeros(len(sides))
+    while len(shortlist.tracks) < rules.count:
+        owed += shares
+        due = int(owed.argmax()) if owed.max(initial=0) >= _DUE else None
+        track = next(filter(shortlist.accepts, in_order if due is None else chain(queues[due], in_order)), None)
+        if track is None:
             break
-        shortlist.add(int(tracks[place]))
-        served[sides[place]] += 1
-        places.append(place)
-    return places
+        shortlist.add(track)
+        owed -= [number == due or track in side.tracks for number, side in enumerate(sides)]
+
+
+def _tracks_for(side: Side, rules: Rules) -> Iterator[int]:
+    yield from side.tracks.tolist()
+    # The other sides can crowd one out of the ranking altogether. Only then is it worth a query of its own.
+    with suppress(CannotAnswer):
+        yield from side.alone().top(4 * rules.count, rules.allowed).tracks.tolist()
 
 
 def raw_ranking(scores: Scores, fallback: Scores, length: int, allowed: Bools | None = None) -> Ints:

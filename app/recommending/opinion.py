@@ -48,7 +48,9 @@ class Opinion:
         if basis == "playlists" and rows[0].artist == engine.catalog.data.track_artist[track]:
             artist, title = _names(rows[0])
             return f"More from {artist}" + (f", after “{title}”" if title else "")
-        mentions = list(dict.fromkeys(map(_mention, rows)))[:2]
+        (artist, title), *others = list(dict.fromkeys(map(_names, rows)))[:2]
+        same_artist = title and any(other == artist and its_title for other, its_title in others)
+        mentions = [f"“{title}”" if same_artist else _mention(artist, title), *(_mention(*names) for names in others)]
         return f"{'Sounds like' if basis == 'sound' else 'Goes with'} {' and '.join(mentions)}"
 
 
@@ -58,6 +60,5 @@ def _names(match: RowMatch) -> tuple[str, str]:
     return (named.artist, plain_title(named.title)) if named else (match.row.artist or "", match.row.title or "")
 
 
-def _mention(match: RowMatch) -> str:
-    artist, title = _names(match)
+def _mention(artist: str, title: str) -> str:
     return f"“{title}” by {artist}" if title and artist else artist or title or "one of your songs"

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from models.arrays import Bools, Floats, Ints, largest
-from models.base import CannotAnswer, Credit, Model, Ranking, Scores, Training
+from models.base import CannotAnswer, Credit, Model, Ranking, Scores, Side, Training
 from models.best.candidates import candidates
 from models.best.credit import Attribution
 from models.best.examples import MISSES_KEPT, collect_examples
@@ -77,17 +77,37 @@ class _Scores(Scores):
         seeds[self.seeds.kept] = shares[:-1]
         return Credit(seeds, float(shares[-1]))
 
-    def sides(self, tracks: Ints) -> tuple[Ints, Floats]:
-        centres, shares = find_sides(self.seeds.vectors, self.seeds.query.weights)
-        if len(shares) == 1:
-            return super().sides(tracks)
-        data = self.model.data
-        vectors = self.model.index.embedding.blended_vectors(data.track_song[tracks], data.track_artist[tracks])
-        return side_of(vectors, centres), np.append(shares, 0)
+    def sides(self, tracks: Ints) -> list[Side]:
+        model, query = self.model, self.seeds.query
+        placed = _placed(self.seeds, model.index)
+        centres = find_sides(placed, query.weights)
+        if len(centres) == 1:
+            return []
+        vectors = model.index.embedding.blended_vectors(model.data.track_song[tracks], model.data.track_artist[tracks])
+        of_track, of_seed = (
+            side_of(vectors, centres),
+            np.where(placed.any(axis=1), (placed @ centres.T).argmax(axis=1), -1),
+        )
+        shares = np.bincount(of_seed + 1, query.weights, len(centres) + 1)[1:]
+        return [
+            Side(
+                float(share / shares.sum()), tracks[of_track == side], partial(model.score, query.take(of_seed == side))
+            )
+            for side, share in enumerate(shares)
+            if share
+        ]
 
     @cached_property
     def _attribution(self) -> Attribution:
         return Attribution.of(self.seeds, self.near, self.model.index)
+
+
+def _placed(seeds: Seeds, index: Index) -> Floats:
+    """The seeds' vectors. One that is too rare to have any lies where its artist's only playlist does."""
+    vectors, artists = seeds.vectors.copy(), seeds.query.artists
+    rare = ~vectors.any(axis=1) & (index.artist_playlists.lengths_of(artists) > 0)
+    vectors[rare] = index.directions[index.artist_playlists.take(artists[rare], at_most=1).values]
+    return vectors
 
 
 def _with_varied_opening(chances: Floats, artists: Ints) -> Ints:

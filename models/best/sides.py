@@ -9,13 +9,10 @@ MAX_COSINE_BETWEEN = 0.15  # of two sides' centres
 MIN_COSINE_TO_BELONG = 0.25
 
 
-def find_sides(seeds: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The centre and the share of each side among unit `seeds`, of which rows of zeros are left out."""
+def find_sides(seeds: Floats, weights: Floats) -> Floats:
+    """The centre of each side among unit `seeds`, of which rows of zeros are left out."""
     weighted = (seeds * weights[:, None])[seeds.any(axis=1)]
-    total = _mass(weighted)
-    groups = _split(weighted, SMALLEST_SHARE * total)
-    centres = unit_rows(np.stack([group.sum(axis=0) for group in groups]))
-    return centres, np.array([_mass(group) / (total or 1) for group in groups]).round(3)
+    return unit_rows(np.stack([group.sum(axis=0) for group in _split(weighted, SMALLEST_SHARE * _mass(weighted))]))
 
 
 def side_of(tracks: Floats, centres: Floats) -> Ints:

@@ -1,12 +1,16 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
 from app.intake.rows import Music, Row
 from app.recommending.continuing import continue_playlist
 from app.recommending.results import Wishes
+from models.base import ListedScores, Side
+from models.picking import Rules, pick_tracks
 from models.titles import Titles
 from tests import planted
-from tests.models.contract import query_of
+from tests.models.contract import genres_of, query_of
 
 
 def picks_for(engine, songs=(), **wishes):
@@ -84,3 +88,19 @@ def test_a_reason_names_seeds_without_which_the_pick_would_score_less(engine):
         unrelated = [song for song in songs if song.genre != planted.genre_of(pick.track.artist)]
         assert named and not set(named) & set(unrelated)
         assert score_without(named[0], track) < np.median([score_without(song, track) for song in unrelated])
+
+
+def test_a_side_that_is_crowded_out_of_the_ranking_gets_a_query_of_its_own(engine):
+    data = engine.catalog.data
+
+    class OnlyMetal(ListedScores):
+        def sides(self, tracks):
+            alone = partial(engine.model("best").score, query_of(planted.hits_of("jazz", 3), engine))
+            return [Side(0.5, tracks, None), Side(0.5, tracks[:0], alone)]
+
+    metal = np.sort(query_of(planted.songs_of("metal"), engine).tracks)
+    scores = OnlyMetal(data, query_of([], engine), metal, np.ones(len(metal)), None)
+    assert (
+        sorted(genres_of(pick_tracks(scores, data, Rules(6, data.named)).tracks, engine))
+        == ["jazz"] * 3 + ["metal"] * 3
+    )
