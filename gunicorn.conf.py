@@ -1,4 +1,4 @@
-"""Gunicorn's settings. There is no access log, because paths hold secret links."""
+"""Gunicorn's settings. Its access log stays off, because paths hold secret links."""
 
 import ctypes
 import platform

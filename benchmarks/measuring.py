@@ -75,4 +75,6 @@ def private_megabytes(process: psutil.Process) -> list[int]:
 def _start(home: Path, command: str, *arguments: object) -> psutil.Popen:
     environment = os.environ | {"SEGUE_HOME": str(home), "SEGUE_RATE_LIMIT": "off"}
     line = [sys.executable, "-m", f"scripts.{command}", *map(str, arguments)]
-    return psutil.Popen(line, env=environment, stdout=subprocess.DEVNULL)
+    return psutil.Popen(
+        line, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL if command == "serve" else None
+    )

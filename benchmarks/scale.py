@@ -67,6 +67,7 @@ def time_answers(engine: Engine, peer: Any) -> None:
 
     als, cosine = (milliseconds(ask, [query.tracks for query in queries]) for ask in (by_als, by_cosine))
     print(f"peers: implicit ALS {als:.1f} ms, scikit-learn cosine and sort {cosine:.1f} ms")
+    engine.bundle.verify(thoroughly=True)  # which brings its files into memory, where the peers have their arrays
     with threadpool_limits(1):  # as in a server's worker
         for name in engine.models:
             own = milliseconds(partial(_top, engine.model(name)), queries)

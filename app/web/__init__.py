@@ -15,6 +15,7 @@ from app.web import (
     parties,
     profiles,
     report,
+    request_log,
     results,
     security,
     songs,
@@ -37,6 +38,7 @@ def create_app(settings: Settings) -> Flask:
     app.url_map.converters["key"] = _Key
     for feature in (home, results, report, songs, groups, profiles, parties, hosting, spotify, statistics, api):
         app.register_blueprint(feature.blueprint)
+    request_log.log_requests(app)
     security.protect(app, settings)
     errors.handle_errors(app)
     templating.add_helpers(app)

@@ -23,11 +23,10 @@ _MESSAGES = {
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(SegueError, _show)
     app.register_error_handler(HTTPException, _show_http)
-    # Flask would log the path, which can be a secret link.
-    app.log_exception = lambda info: app.logger.error("Failed in %s", request.endpoint, exc_info=info)  # type: ignore
 
 
 def _show(error: SegueError) -> ResponseReturnValue:
+    g.error_code = error.code
     if request.path.startswith(("/api/", "/healthz")):
         return jsonify(error={"code": error.code, "message": error.message}), error.status
     return render_template("error.html", error=error), error.status
@@ -49,7 +48,7 @@ def shown_on_the_page() -> Iterator[None]:
     try:
         yield
     except SegueError as error:
-        g.error = error
+        g.error, g.error_code = error, error.code
 
 
 def page(template: str, **values: object) -> ResponseReturnValue:

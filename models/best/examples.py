@@ -1,6 +1,7 @@
 """The ranker's training examples, cut from playlists that the first stage has not seen."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -83,7 +84,7 @@ def _examples_from(data: Dataset, index: Index, playlist: int) -> list[Examples]
         near = Neighbourhood.of(seeds, index)
         tracks = candidates(seeds, near, index, LIST_LENGTH, None)
         # A seed that passes for unknown would not be in the library, so it is neither a hit nor a miss.
-        tracks = tracks[~np.isin(tracks, np.setdiff1d(data.playlists[playlist], case.hidden, assume_unique=True))]
+        tracks = tracks[~np.isin(tracks, case.shown)]
         hits = np.isin(tracks, case.hidden)
         kept = hits | (rng.random(len(tracks)) < MISSES_KEPT)
         table = features(tracks[kept], seeds, near, index, data, curated=origin == Origin.CURATED)
@@ -99,4 +100,4 @@ def _random_case(data: Dataset, playlist: int, rng: np.random.Generator) -> Case
     scattered = size > 2 and (rng.random() < (0.5 if size > 15 else 0.15) or data.origins[playlist] == Origin.LISTENER)
     case = cut(data, playlist, size, size == 0 or rng.random() < 0.7, rng if scattered else None)
     unknown_share = rng.choice([0, 0.6, 1], p=[0.8, 0.08, 0.12])
-    return Case(playlist, "", case.query.by_artist_only(rng.random(size) < unknown_share), case.hidden)
+    return replace(case, query=case.query.by_artist_only(rng.random(size) < unknown_share))

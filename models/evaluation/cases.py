@@ -39,6 +39,7 @@ class Case:
     category: str
     query: Query
     hidden: Ints
+    shown: Ints  # the seeds' tracks, even where the query names only their artists
 
 
 def choose_held_out(data: Dataset, count: int) -> Ints:
@@ -56,7 +57,7 @@ def cut(
     shown[rng.choice(len(tracks), seeds, replace=False) if rng else slice(seeds)] = True
     ordered = rng is None and data.origins[playlist] != Origin.LISTENER
     query = data.query(tracks[shown], data.titles[playlist] if titled else "", bool(ordered))
-    return Case(playlist, name, query, tracks[~shown])
+    return Case(playlist, name, query, tracks[~shown], tracks[shown])
 
 
 def challenge_cases(data: Dataset, playlists: Ints) -> list[Case]:

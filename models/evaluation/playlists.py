@@ -107,9 +107,11 @@ def _answer(model: Model, popular: Model, case: Case) -> Answer:
         scores = model.score(case.query)
     except CannotAnswer:
         scores = fallback
-    picks = pick_tracks(scores, data, Rules(5, without_songs(data, data.track_song[case.query.known_tracks])))
+    picks = pick_tracks(scores, data, Rules(5, without_songs(data, data.track_song[case.shown])))
     seconds = thread_time() - started
-    return Answer(case, raw_ranking(scores, fallback, LIST_LENGTH), picks, seconds)
+    # A seed that passes for unknown would not be in the library, so it cannot take up a place.
+    ranked = raw_ranking(scores, fallback, LIST_LENGTH + len(case.shown) - len(case.query.known_tracks))
+    return Answer(case, ranked[~np.isin(ranked, case.shown)][:LIST_LENGTH], picks, seconds)
 
 
 def _as_seen(data: Dataset, answer: Answer) -> dict[str, float]:

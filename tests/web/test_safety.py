@@ -53,11 +53,12 @@ def test_a_request_past_the_size_limit_is_refused_unread(app):
     assert (reply.status_code, "too large" in reply.json["error"]["message"]) == (413, True)
 
 
-def test_a_crash_is_logged_without_the_secret_address(visitor, monkeypatch, caplog):
+def test_requests_and_crashes_are_logged_without_secret_addresses(visitor, monkeypatch, caplog):
     path = visitor.paste(title="jazz").path
     monkeypatch.setattr("app.site.results.Results.get", lambda *_: 1 / 0)
     assert visitor.get(path).status == 500
-    assert "results.show" in caplog.text
+    assert "Failed in results.show" in caplog.text
+    assert "GET /r/<key:key> 500 internal_server_error" in caplog.text
     assert path.removeprefix("/r/") not in caplog.text
 
 
