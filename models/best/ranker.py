@@ -58,7 +58,8 @@ def _train(features: Floats, hits: Bools, seed: int, report: Callable[[float], N
     batch = min(BATCH, len(hits))
     network = MLPClassifier(WIDTHS, batch_size=batch, alpha=0.03, random_state=np.random.RandomState(seed))
     for stage, rate in enumerate(LEARNING_RATES):
-        report(stage / len(LEARNING_RATES))
+        if seed == 0:  # one speaks for all, which keep much the same pace
+            report(stage / len(LEARNING_RATES))
         network.set_params(learning_rate_init=rate)
         vars(network).pop("_optimizer", None)  # or it would keep the rate that it was made with
         for _ in range(-(-MIN_BATCHES * batch // len(hits))):
