@@ -13,6 +13,7 @@ from app.intake.reading import unknown_ids
 from app.intake.rows import Music, Row
 from app.library.catalog import Catalog, Named
 from app.library.names import artist_key
+from app.recommending.editing import chosen_part
 from app.recommending.opinion import Opinion
 from app.recommending.portrait import with_portrait
 from app.recommending.results import Pick, Recognition, Result, Wishes
@@ -32,14 +33,10 @@ def continue_playlist(
     music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick] = (), portrait: bool = False
 ) -> Result:
     """`kept` are earlier picks that stay at the top of the list. `portrait` also describes the listener's own music."""
-    music = chosen_part(music, wishes)
+    music = chosen_part(music, wishes.playlist)
     matched = _listen(music, wishes, engine.catalog)
     result = _answer(matched, music, wishes, engine, [pick for pick in kept if pick.because != WILD_CARD])
     return with_portrait(result, matched.query, engine) if portrait else result
-
-
-def chosen_part(music: Music, wishes: Wishes) -> Music:
-    return music if wishes.playlist is None else music.only(wishes.playlist)
 
 
 def _listen(music: Music, wishes: Wishes, catalog: Catalog) -> Matched:

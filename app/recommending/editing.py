@@ -11,15 +11,33 @@ from app.library.catalog import Named
 
 
 def combined(first: Music, second: Music) -> Music:
-    """`first`, followed by the rows of `second` that it lacks."""
+    """`first`, then the rows of `second` that it lacks. If both hold playlists, only the second keeps them apart."""
     if not (first.rows or first.skipped):
         return second
-    known = set(map(_identity, first.rows))
-    new = (replace(row, listings=()) for row in second.rows if _identity(row) not in known)
-    music = replace(first, rows=(*first.rows, *new), skipped=first.skipped + second.skipped)
-    if len(music.rows) > MAX_ROWS:
+    if second.playlists:
+        first = replace(_merged(first), playlists=second.playlists, loose=second.loose)
+    rows = {_identity(row): row for row in first.rows}
+    for row in second.rows:
+        kept = rows.setdefault(_identity(row), row)
+        if kept.listings and not row.listings:
+            rows[_identity(row)] = replace(kept, listings=())
+    if len(rows) > MAX_ROWS:
         raise SegueError("too_large", f"That would make more than {MAX_ROWS:,} different tracks.", 413)
-    return music
+    return replace(first, rows=tuple(rows.values()), skipped=first.skipped + second.skipped)
+
+
+def chosen_part(music: Music, playlist: str | None) -> Music:
+    """One playlist, or for None, all. Rows that were given beside the playlists stay in either case."""
+    if playlist is None:
+        return music
+    chosen = music.only(playlist)
+    beside = tuple(row for row in music.rows if not row.listings) if music.playlists else ()
+    return replace(chosen, rows=chosen.rows + beside)
+
+
+def settled(music: Music, playlist: str | None) -> Music:
+    """The chosen part, with no choice left to make."""
+    return _merged(chosen_part(music, playlist))
 
 
 def without_rows(music: Music, places: Collection[int]) -> Music:
@@ -33,6 +51,12 @@ def corrected(music: Music, wrong: Row, track: Named) -> Music:
         for row in music.rows
     )
     return replace(music, rows=tuple(rows))
+
+
+def _merged(music: Music) -> Music:
+    rows = tuple(replace(row, listings=()) for row in music.rows)
+    skipped = tuple(replace(entry, playlist=None) for entry in music.skipped)
+    return Music(rows, skipped, music.title, music.ordered)
 
 
 def _identity(row: Row) -> tuple[str | None, ...]:

@@ -1,15 +1,20 @@
 """The people in a group, and where their music comes from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from app.engine import Engine
 from app.errors import SegueError
 from app.intake.matching import Matched, RowMatch, match
 from app.intake.rows import Music, Row
 from app.library.names import artist_key
+from app.recommending.editing import chosen_part
 from models.arrays import distinct
 
 MAX_MEMBERS = 50
@@ -24,11 +29,41 @@ class Person:
 
     @classmethod
     def reading(cls, name: str, read: Callable[[], Music], engine: Engine) -> "Person":
-        """An error in reading their music is given their name."""
-        try:
+        with errors_named(name):
             return cls(name, match(read(), engine.catalog))
-        except SegueError as error:
-            raise SegueError(error.code, f"{name}: {error.message}", error.status) from error
+
+
+class Brought(Struct, frozen=True):
+    """A member's own music, and which of its playlists counts."""
+
+    name: str
+    music: Music
+    playlist: str | None = None
+
+
+class Roster(Struct, frozen=True):
+    """A group as it was given, from which its list can be made again."""
+
+    user_ids: tuple[str, ...]
+    brought: tuple[Brought, ...]
+
+    def people(self, engine: Engine, profile_music: Callable[[str], Music | None]) -> list[Person]:
+        own = [Person.reading(b.name, partial(chosen_part, b.music, b.playlist), engine) for b in self.brought]
+        return people_by_id(self.user_ids, engine, profile_music) + own
+
+    def choosing(self, member: int, playlist: str | None) -> "Roster":
+        """`member` is a place in `brought`."""
+        brought = (replace(b, playlist=playlist) if place == member else b for place, b in enumerate(self.brought))
+        return Roster(self.user_ids, tuple(brought))
+
+
+@contextmanager
+def errors_named(name: str) -> Iterator[None]:
+    """Say whose music an error is about."""
+    try:
+        yield
+    except SegueError as error:
+        raise SegueError(error.code, f"{name}: {error.message}", error.status) from error
 
 
 @dataclass(frozen=True)

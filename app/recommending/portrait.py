@@ -23,13 +23,18 @@ _CLUSTERS = "playlist-clusters"
 def with_portrait(result: Result, query: Query, engine: Engine) -> Result:
     catalog = engine.catalog
     own, picked = _means(query.audio), sound_of([pick.track for pick in result.picks], catalog)
-    artists = Counter(query.artists[query.artists >= 0].tolist()).most_common(2)
     return msgspec.structs.replace(
         result,
         sound=side_by_side(own, picked),
         cluster=_cluster(query, engine),
-        artists=tuple(catalog.artist_name(artist) for artist, _ in artists),
+        artists=main_artists(query, catalog),
     )
+
+
+def main_artists(query: Query, catalog: Catalog) -> tuple[str, ...]:
+    """The two that the seeds have most of."""
+    counted = Counter(query.artists[query.artists >= 0].tolist())
+    return tuple(catalog.artist_name(artist) for artist, _ in counted.most_common(2))
 
 
 def sound_of(tracks: Sequence[Named], catalog: Catalog) -> dict[str, float]:

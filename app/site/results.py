@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 import msgspec
 from sqlalchemy import Connection, delete, insert, select
@@ -9,11 +10,14 @@ from sqlalchemy import Connection, delete, insert, select
 from app.database import Store
 from app.errors import SegueError
 from app.intake.rows import Music
-from app.recommending.grouping import GroupResult
+from app.recommending.grouping import GroupResult, GroupWishes
+from app.recommending.members import Roster
 from app.recommending.results import Result, Wishes
 from app.site.tables import musics, new_key, now, results, to_json
 
 LISTED = 100
+
+Given = TypeVar("Given", Music, Roster)
 
 
 class Continuation(msgspec.Struct, frozen=True, tag=True):
@@ -24,8 +28,20 @@ class Continuation(msgspec.Struct, frozen=True, tag=True):
     playlists: tuple[str, ...] = ()  # the choice, if the music holds several
 
 
+class MemberNote(msgspec.Struct, frozen=True):
+    """What was made of one member's music."""
+
+    artists: tuple[str, ...]
+    rows: int = 0  # none for a member given by user ID
+    recognised: int = 0
+    playlists: tuple[str, ...] = ()  # the choice, if their music holds several
+    playlist: str | None = None
+
+
 class Group(msgspec.Struct, frozen=True, tag=True):
     result: GroupResult
+    wishes: GroupWishes = GroupWishes()
+    notes: tuple[MemberNote, ...] = ()  # per member
 
 
 @dataclass(frozen=True)
@@ -51,7 +67,12 @@ class Results:
         self._site = site
 
     def add(
-        self, owner: str, title: str, body: Continuation | Group, music: Music | None = None, after: Saved | None = None
+        self,
+        owner: str,
+        title: str,
+        body: Continuation | Group,
+        music: Music | Roster | None = None,
+        after: Saved | None = None,
     ) -> str:
         """A result that comes `after` another joins its family, and has the same music unless given new."""
         key, body_json, music_json = new_key(), to_json(body), to_json(music)
@@ -71,11 +92,10 @@ class Results:
             return _read(connection, key)
 
     def music(self, saved: Saved) -> Music:
-        with self._site.reading() as connection:
-            body = connection.scalar(select(musics.c.body).where(musics.c.id == saved.music_id))
-        if body is None:
-            raise _gone()
-        return msgspec.json.decode(body, type=Music)
+        return self._given(saved, Music)
+
+    def roster(self, saved: Saved) -> Roster:
+        return self._given(saved, Roster)
 
     def of_browser(self, owner: str) -> list[Listed]:
         """The latest of each family, newest first."""
@@ -98,6 +118,13 @@ class Results:
                 connection.execute(delete(musics).where(musics.c.family == saved.family))
             else:
                 connection.execute(family.where(results.c.owner == browser))
+
+    def _given(self, saved: Saved, kind: type[Given]) -> Given:
+        with self._site.reading() as connection:
+            body = connection.scalar(select(musics.c.body).where(musics.c.id == saved.music_id))
+        if body is None:
+            raise _gone()
+        return msgspec.json.decode(body, type=kind)
 
 
 def _read(connection: Connection, key: str) -> Saved:

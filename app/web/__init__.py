@@ -9,6 +9,7 @@ from app.settings import Settings
 from app.web import (
     api,
     errors,
+    group_results,
     groups,
     home,
     hosting,
@@ -36,7 +37,8 @@ def create_app(settings: Settings) -> Flask:
     app = Flask("segue", root_path=str(ROOT))
     app.extensions["segue"] = Site(settings)
     app.url_map.converters["key"] = _Key
-    for feature in (home, results, report, songs, groups, profiles, parties, hosting, spotify, statistics, api):
+    for_one, for_many = (home, results, report, songs, spotify), (groups, group_results, profiles, parties, hosting)
+    for feature in (*for_one, *for_many, statistics, api):
         app.register_blueprint(feature.blueprint)
     request_log.log_requests(app)
     security.protect(app, settings)

@@ -15,7 +15,7 @@ from app.intake.limits import MAX_UPLOAD_BYTES
 from app.intake.reading import read_file, read_text, with_looked_up
 from app.intake.rows import Music, tidy
 from app.library.catalog import Named
-from app.recommending.editing import combined, without_rows
+from app.recommending.editing import combined
 from app.recommending.filters import MAX_TEMPO, MOODS, Filters
 from app.recommending.results import MAX_COUNT
 from app.web.context import browser, engine, site
@@ -69,10 +69,6 @@ def model_field() -> SelectField:
     )
 
 
-def look_up_field() -> BooleanField:
-    return BooleanField("Look up unknown Spotify track links at ReccoBeats")
-
-
 class MusicFields(Form):
     text = TextAreaField("Your music")
     file = FileField("Or a file")
@@ -86,20 +82,6 @@ class MusicFields(Form):
             content = upload.read(MAX_UPLOAD_BYTES + 1)
             music = combined(read_file(content, upload.filename or "", catalog, settings, token), music)
         return with_looked_up(music, catalog, settings) if look_up else music
-
-
-class OwnMusicForm(PageForm, MusicFields):
-    """Music that is kept, and can be changed later."""
-
-    look_up = look_up_field()
-    start_over = BooleanField("Replace all of my music with this")
-
-    def applied_to(self, before: Music) -> Music:
-        kept = Music() if self.start_over.data else without_rows(before, set(request.form.getlist("remove", int)))
-        music = combined(kept, self.music(self.look_up.data))
-        if not music.rows:
-            raise SegueError("no_music", "Add at least one song or artist.")
-        return music
 
 
 def _decades() -> list[SelectChoice]:
@@ -129,6 +111,11 @@ class FilterFields(Form):
 
 def filter_values(filters: Filters) -> dict[str, Any]:
     return msgspec.to_builtins(filters)
+
+
+def given_playlist() -> str | None:
+    """The answer to the playlist chooser. None stands for all of them."""
+    return request.form.get("playlist") or None
 
 
 def given_track() -> Named:

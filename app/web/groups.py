@@ -1,18 +1,25 @@
 """One playlist for a group, from user IDs and members' own music."""
 
 import re
-from functools import partial
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, FieldList, FormField, SelectChoice, SelectField, StringField
 
-from app.recommending.grouping import FAMILIAR_SHARE, GroupWishes, recommend_for_group
-from app.recommending.members import MAX_MEMBERS, MAX_NAME, Person, check_group_size, find_listeners, people_by_id
-from app.site.results import Group
-from app.web.context import browser, engine, site
+from app.recommending.grouping import FAMILIAR_SHARE, GroupWishes
+from app.recommending.members import (
+    MAX_MEMBERS,
+    MAX_NAME,
+    Brought,
+    Roster,
+    check_group_size,
+    errors_named,
+    find_listeners,
+)
+from app.web.context import engine
 from app.web.errors import page, shown_on_the_page
-from app.web.forms import MusicFields, PageForm, count_field, line_field, look_up_field, strategy_field
+from app.web.forms import MusicFields, PageForm, count_field, line_field, strategy_field
+from app.web.group_results import start_group
 
 blueprint = Blueprint("groups", __name__)
 
@@ -33,7 +40,7 @@ class GroupForm(PageForm):
         default="catalogue",
     )
     new_only = BooleanField("Only songs that nobody named")
-    look_up = look_up_field()
+    look_up = BooleanField("Look up unknown Spotify track links at ReccoBeats")
 
 
 @blueprint.route("/group", methods=["GET", "POST"])
@@ -72,13 +79,11 @@ def _make(form: GroupForm) -> ResponseReturnValue:
         entry.form for entry in form.members if entry.member.data or (entry.text.data or "").strip() or entry.file.data
     ]
     check_group_size(len(user_ids) + len(given))
-    people = people_by_id(user_ids, engine(), site().profiles.music_of)
-    for member in given:
-        name = member.member.data or f"Member {len(people) + 1}"
-        people.append(Person.reading(name, partial(member.music, form.look_up.data), engine()))
+    brought = []
+    for number, member in enumerate(given, len(user_ids) + 1):
+        name = member.member.data or f"Member {number}"
+        with errors_named(name):
+            brought.append(Brought(name, member.music(form.look_up.data)))
     familiar = 0 if form.new_only.data else FAMILIAR_SHARE
     wishes = GroupWishes(form.strategy.data, form.count.data, familiar, ranking=form.ranking.data)
-    result = recommend_for_group(people, wishes, engine(), compare=True)
-    names = result.members
-    title = f"For {', '.join(names[:-1])} and {names[-1]}" if 1 < len(names) <= 3 else f"For a group of {len(names)}"
-    return redirect(url_for("results.show", key=site().results.add(browser(), title, Group(result))), 303)
+    return start_group(Roster(tuple(user_ids), tuple(brought)), wishes)

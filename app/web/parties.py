@@ -8,7 +8,6 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue
 
 from app.errors import SegueError
-from app.intake.matching import match
 from app.intake.rows import Music
 from app.library.catalog import Named
 from app.parties.queueing import with_queue
@@ -18,7 +17,8 @@ from app.recommending.members import MAX_NAME
 from app.web.addresses import address_for_guests
 from app.web.context import browser, engine, site
 from app.web.errors import page, shown_on_the_page
-from app.web.forms import OwnMusicForm, given_track, line_field
+from app.web.forms import given_track, line_field
+from app.web.own_music import OwnMusicForm, own_music_view, what_is_missing
 from app.web.taking_out import download, save_to_spotify, ways_out
 
 blueprint = Blueprint("parties", __name__, url_prefix="/p/<key:party_id>")
@@ -63,12 +63,11 @@ def show(party_id: str) -> ResponseReturnValue:
     if request.method == "POST":
         with shown_on_the_page():
             form.check()
-            site().parties.join(party_id, browser(), form.name.data, form.applied_to(music))
-            flash("Your music is saved." if me else f"You're in, {form.name.data}.")
+            changed = form.applied_to(music)
+            site().parties.join(party_id, browser(), form.name.data, changed)
+            flash(("Your music is saved." if me else f"You're in, {form.name.data}.") + what_is_missing(changed))
             return _back(party_id)
-    return page(
-        "parties/guest.html", form=form, matched=match(music, engine().catalog), **party_view(party_id, "guest")
-    )
+    return page("parties/guest.html", form=form, own=own_music_view(music), **party_view(party_id, "guest"))
 
 
 @blueprint.get("/live")

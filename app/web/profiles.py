@@ -3,11 +3,11 @@
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.intake.matching import match
 from app.intake.rows import Music
 from app.web.context import browser, engine, site
 from app.web.errors import page, shown_on_the_page
-from app.web.forms import OwnMusicForm, line_field
+from app.web.forms import line_field
+from app.web.own_music import OwnMusicForm, own_music_view, what_is_missing
 
 blueprint = Blueprint("profiles", __name__, url_prefix="/profile")
 
@@ -22,8 +22,8 @@ def create() -> ResponseReturnValue:
     if request.method == "POST":
         with shown_on_the_page():
             form.check()
-            key = site().profiles.create(form.user_id.data, form.applied_to(Music()), browser(), listeners)
-            return redirect(url_for(".edit", key=key), 303)
+            music = form.applied_to(Music())
+            return _saved(site().profiles.create(form.user_id.data, music, browser(), listeners), music)
     return page("profiles/create.html", form=form)
 
 
@@ -33,10 +33,10 @@ def edit(key: str) -> ResponseReturnValue:
     if request.method == "POST":
         with shown_on_the_page():
             form.check()
-            site().profiles.set_music(key, form.applied_to(profile.music))
-            flash("Your music is saved.")
-            return redirect(url_for(".edit", key=key), 303)
-    return page("profiles/edit.html", form=form, profile=profile, matched=match(profile.music, engine().catalog))
+            music = form.applied_to(profile.music)
+            site().profiles.set_music(key, music)
+            return _saved(key, music)
+    return page("profiles/edit.html", form=form, profile=profile, own=own_music_view(profile.music))
 
 
 @blueprint.post("/<key:key>/delete")
@@ -44,3 +44,8 @@ def delete(key: str) -> ResponseReturnValue:
     site().profiles.delete(key)
     flash("The profile is deleted.")
     return redirect(url_for("home.mine"), 303)
+
+
+def _saved(key: str, music: Music) -> ResponseReturnValue:
+    flash(f"Your music is saved.{what_is_missing(music)}")
+    return redirect(url_for(".edit", key=key), 303)

@@ -6,8 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.errors import SegueError
 from app.intake.matching import match
 from app.intake.rows import Music
-from app.recommending.continuing import chosen_part
-from app.recommending.editing import corrected
+from app.recommending.editing import chosen_part, corrected
 from app.site.results import Continuation, Saved
 from app.web.context import browser, engine, site
 from app.web.forms import given_track
@@ -23,7 +22,7 @@ OUTCOMES = {"": "All", "matched": "Matched", "artist": "Artist only", "missing":
 @blueprint.get("")
 def show(key: str) -> ResponseReturnValue:
     saved, body, music = _own(key)
-    music = chosen_part(music, body.wishes)
+    music = chosen_part(music, body.wishes.playlist)
     rows = [
         (place, found, "matched" if found.track >= 0 else "artist" if found.by else "missing")
         for place, found in enumerate(match(music, engine().catalog).rows)
@@ -47,7 +46,7 @@ def show(key: str) -> ResponseReturnValue:
 @blueprint.route("/<int:place>", methods=["GET", "POST"])
 def correct(key: str, place: int) -> ResponseReturnValue:
     saved, body, music = _own(key)
-    rows = chosen_part(music, body.wishes).rows
+    rows = chosen_part(music, body.wishes.playlist).rows
     row = rows[place] if place < len(rows) else abort(404)
     if request.method == "POST":
         track = given_track()

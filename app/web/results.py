@@ -11,13 +11,14 @@ from wtforms.validators import NumberRange
 from app.intake.reading import with_looked_up
 from app.intake.rows import Music
 from app.library.catalog import Named
-from app.recommending.continuing import chosen_part, continue_playlist
+from app.recommending.continuing import continue_playlist
+from app.recommending.editing import chosen_part
 from app.recommending.results import MAX_COUNT, Pick, Wishes
 from app.recommending.steering import VERDICTS, remarks, still_standing, with_verdict, without_remark
 from app.site.results import Continuation, Group, Saved
 from app.web.context import browser, engine, site
 from app.web.errors import page, shown_on_the_page
-from app.web.forms import FilterFields, PageForm, count_field, filter_values, model_field
+from app.web.forms import FilterFields, PageForm, count_field, filter_values, given_playlist, model_field
 from app.web.taking_out import download, save_to_spotify, ways_out
 
 blueprint = Blueprint("results", __name__, url_prefix="/r/<key:key>")
@@ -46,7 +47,7 @@ def start_result(
     result = continue_playlist(music, wishes, engine(), kept, portrait=True)
     body = Continuation(wishes, result, after.id if after else None, change, music.playlists)
     key = site().results.add(
-        browser(), _title(chosen_part(music, wishes), wishes, body), body, music if new_music else None, after
+        browser(), _title(chosen_part(music, wishes.playlist), wishes, body), body, music if new_music else None, after
     )
     return redirect(url_for("results.show", key=key), 303)
 
@@ -67,7 +68,9 @@ def show(key: str) -> ResponseReturnValue:
         "coverage": engine().statistics.coverage,
     }
     if isinstance(body, Group):
-        return render_template("groups/result.html", result=body.result, strategy=_strategy(body), **shared)
+        return render_template(
+            "groups/result.html", result=body.result, body=body, strategy=shown_strategy(body), **shared
+        )
     form = SteeringForm(
         data=asdict(body.wishes)
         | {"model": body.wishes.model or body.result.model}
@@ -110,7 +113,7 @@ def choose_playlist(key: str) -> ResponseReturnValue:
     saved, body = continuation(key)
     if browser() != saved.founder:
         abort(403)
-    return _steer(saved, replace(body.wishes, playlist=request.form.get("playlist") or None), "")
+    return _steer(saved, replace(body.wishes, playlist=given_playlist()), "")
 
 
 @blueprint.post("/look-up")
@@ -148,14 +151,14 @@ def _steer(saved: Saved, wishes: Wishes, change: str, kept: Sequence[Pick] = ())
     return start_result(site().results.music(saved), wishes, saved, change, kept, new_music=False)
 
 
-def _strategy(body: Group) -> str:
+def shown_strategy(body: Group) -> str:
     asked = request.args.get("strategy", "")
     return asked if asked in body.result.playlists else body.result.strategy
 
 
 def _tracks(saved: Saved) -> list[Named]:
     body = saved.body
-    picks = body.result.playlists[_strategy(body)].picks if isinstance(body, Group) else body.result.picks
+    picks = body.result.playlists[shown_strategy(body)].picks if isinstance(body, Group) else body.result.picks
     return [pick.track for pick in picks]
 
 

@@ -32,6 +32,16 @@ def test_the_example_group_needs_one_click(visitor):
     assert (len(page.tracks), len(page.texts(".bars dt"))) == (5, 3)
 
 
+def test_more_picks_stay_with_the_strategy_shown_and_go_with_the_list(app, visitor):
+    first = visitor.get("/group").press("Try an example group")
+    page = first.follow("Least misery").press("More picks")
+    assert page.texts(".eyebrow") == ["10 picks · Least misery"]
+    page.press("Yes, delete")
+    assert visitor.get(first.path).status == 404
+    with app.extensions["segue"].store.reading() as connection:
+        assert connection.exec_driver_sql("SELECT count(*) FROM musics").scalar() == 0
+
+
 def test_listeners_are_found_by_id_or_top_artist_and_added_without_javascript(visitor):
     page = visitor.get("/group").press("Search", find="fan-metal-3")
     assert page.texts(".person strong") == ["fan-metal-3"]

@@ -1,0 +1,43 @@
+"""Music that a guest or a profile keeps, and can change later."""
+
+from flask import request
+from wtforms import BooleanField
+
+from app.errors import SegueError
+from app.intake.matching import match
+from app.intake.reading import unknown_ids, with_looked_up
+from app.intake.rows import Music
+from app.recommending.editing import combined, settled, without_rows
+from app.web.context import engine, site
+from app.web.forms import MusicFields, PageForm, given_playlist
+
+_NAMED = 3  # of the rows that were not found
+
+
+class OwnMusicForm(PageForm, MusicFields):
+    start_over = BooleanField("Replace all of my music with this")
+
+    def applied_to(self, before: Music) -> Music:
+        if "playlist" in request.form:
+            return settled(before, given_playlist())
+        if "look_up" in request.form:
+            return with_looked_up(before, engine().catalog, site().settings)
+        kept = Music() if self.start_over.data else without_rows(before, set(request.form.getlist("remove", int)))
+        music = combined(kept, self.music())
+        if not music.rows:
+            raise SegueError("no_music", "Add at least one song or artist.")
+        return music
+
+
+def own_music_view(music: Music) -> dict[str, object]:
+    """What the macros `own_music` and `open_questions` show."""
+    catalog = engine().catalog
+    return {"matched": match(music, catalog), "playlists": music.playlists, "unknown": len(unknown_ids(music, catalog))}
+
+
+def what_is_missing(music: Music) -> str:
+    """A sentence that names the rows which were not found, or nothing."""
+    rows = [found.row for found in match(music, engine().catalog).rows if found.row.artist and not found.by]
+    names = ", ".join(f"“{(row.title or row.artist or '')[:40]}”" for row in rows[:_NAMED])
+    more = f" and {len(rows) - _NAMED:,} more" if rows[_NAMED:] else ""
+    return f" Not in the library: {names}{more}." if rows else ""
