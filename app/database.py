@@ -12,7 +12,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import Connection, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from app.errors import SegueError
 from app.settings import Settings
@@ -62,9 +62,11 @@ class Store:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except OperationalError as error:
-            cause = str(error.orig).strip().splitlines()[0]
-            raise SegueError("database", f"The {self.name} database could not be used: {cause}", 503) from error
+        except DatabaseError as error:
+            if type(error) not in (OperationalError, DatabaseError):  # the others are faults of the program
+                raise
+            cause = str(error.orig).strip().splitlines()[0].rstrip(".")
+            raise SegueError("database", f"The {self.name} database could not be used: {cause}.", 503) from error
 
     def _migrate(self) -> None:
         config = Config()

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from app.errors import SegueError
 from app.recommending.challenge import read_challenge, submission_lines
 from app.settings import load_settings
 from app.training.first_run import ready_engine
@@ -28,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    if not options.output.parent.is_dir():  # now, and not after minutes of answering
+        raise SegueError("no_such_folder", f"There is no folder called {options.output.parent}.")
     playlists = read_challenge(options.challenge_set)
     with workers_at(options.cluster) as spread, shown_progress() as progress:
         engine = ready_engine(load_settings(), progress)

@@ -1,6 +1,7 @@
 """Show the library's sources, the bundle in use, the Spotify set-up, and whether training is due."""
 
 from argparse import ArgumentParser, Namespace
+from importlib.metadata import version
 
 from app.database import Store
 from app.engine import Engine
@@ -27,6 +28,7 @@ def run(options: Namespace) -> None:
     ]
     no_keys = "no keys, so playlist links cannot be read (set SPOTIPY_CLIENT_ID and SPOTIPY_CLIENT_SECRET)"
     lines = {
+        "Segue": version("segue"),
         "Home": settings.home,
         "Database": library.engine.url.set(query={}).render_as_string() if settings.database_url else "SQLite",
         "Sources": f"\n{'':10}".join(described) or "none",

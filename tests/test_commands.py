@@ -48,12 +48,31 @@ def test_a_command_runs_as_a_module_on_standard_input_and_prints_only_the_result
         (["group"], "at least one member"),
         (["group", "--user", "ghost"], "“ghost”"),
         (["train", "--models", "magic"], "no model called “magic”"),
+        (["predict", "challenge.json", "-o", "missing/out.csv"], "no folder called missing"),
         (["restore", ROOT / "README.md"], "not a Segue backup"),
     ],
 )
 def test_an_error_is_one_message(trained, segue, arguments, words):
     status, printed, told = segue(trained, *arguments)
     assert (status, printed, len(told.splitlines()), words in told) == (1, "", 1, True)
+
+
+@pytest.mark.parametrize("name", ["SEGUE_PUBLIC_URL", "SEGUE_DEEZER_URL"])
+def test_an_address_without_its_scheme_is_refused(segue, tmp_path, name):
+    settings = Settings(home=tmp_path).model_copy(update={name.removeprefix("SEGUE_").lower(): "music.example.org"})
+    assert f"{name} is not valid: it must start with https://" in segue(settings, "status")[2]
+
+
+def test_a_home_may_start_with_a_tilde(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert Settings(home="~/music").home == tmp_path / "music"
+
+
+def test_a_damaged_database_is_named_and_left_alone(segue, tmp_path):
+    (tmp_path / "library.sqlite").write_bytes(b"damaged " * 999)
+    status, _, told = segue(Settings(home=tmp_path), "status")
+    assert (status, told) == (1, "segue: The library database could not be used: file is not a database.\n")
+    assert (tmp_path / "library.sqlite").read_bytes() == b"damaged " * 999
 
 
 def test_a_neural_model_without_pytorch_says_what_to_install(trained, segue, monkeypatch):
