@@ -40,16 +40,19 @@ def run(options: Namespace) -> None:
         if options.no_train:
             return
         with training_turn(settings, progress):
-            tell(["The models are up to date."] if _trained(settings) else train(settings, options.models, training))
+            current = _trained(settings, options.models or [])
+            tell(["The models are up to date."] if current else train(settings, options.models, training))
 
 
-def _trained(settings: Settings) -> bool:
+def _trained(settings: Settings, models: list[str]) -> bool:
     """Whether the bundle is of the library as it is now. A run that was cut short may have imported and not trained."""
-    folder = current_folder(settings.bundles)
+    if (folder := current_folder(settings.bundles)) is None:
+        return False
     try:
-        return folder is not None and Bundle(folder).manifest.library == library_fingerprint(settings)
+        manifest = Bundle(folder).manifest
     except UnusableBundle:
         return False
+    return manifest.library == library_fingerprint(settings) and set(models) <= set(manifest.models)
 
 
 def _web_address(text: str) -> str:

@@ -44,7 +44,7 @@ def test_it_states_the_size_and_terms_then_imports_and_trains(fetch, settings, m
     assert downloads(settings) == []
 
 
-def test_running_it_again_adds_only_new_days_and_trains_only_when_due(fetch, settings, mirror):
+def test_running_it_again_adds_only_new_days_and_trains_only_when_due(fetch, segue, settings, mirror):
     first = mirror.add_day(1)
     fetch()
     mirror.requests.clear()
@@ -53,8 +53,11 @@ def test_running_it_again_adds_only_new_days_and_trains_only_when_due(fetch, set
     assert fetch(train=True) == (0, "ListenBrainz: nothing new.\nThe models are up to date.\n")
     assert Engines(settings).current().bundle.folder == bundle
 
+    also_neighbours = ("fetch", "listenbrainz", "--from", mirror.url, "--models", "neighbours")
+    assert "Trained neighbours" in segue(settings, *also_neighbours)[2]
+
     mirror.add_day(2)
-    assert "Trained popular" in fetch(train=True)[1]
+    assert "popular" in fetch(train=True)[1]
     assert list(plays_in(settings).values()) == [{"SOS": 2, "Day 1": 1, "Day 2": 1}]
     assert mirror.calls(first) == []
 
