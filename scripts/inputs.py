@@ -1,5 +1,7 @@
 """A listener's music as commands take it, and the options that go with it."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -18,6 +20,10 @@ from scripts.console import whole_number
 
 INPUT_HELP = "a file, a link, a line such as 'Artist - Title', or - for standard input"
 _FILE_NAME = re.compile(r"(?:\.{0,2}/|~).*|[^:]*\.(?:csv|tsv|txt|json|jspf|xspf|xml|m3u8?|pls|zip)", re.IGNORECASE)
+
+
+# These commands take about a second, of which collecting numba's objects on the way out would be a fifth.
+atexit.register(gc.freeze)
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:

@@ -39,7 +39,8 @@ def run(options: Namespace) -> None:
     result = continue_playlist(music, wishes, engine)
     seen = result.recognition
     if seen.rows:
-        tell([f"Recognised {seen.tracks} of {seen.rows} tracks, and only the artist of {seen.artists_only}."])
+        artists = f", and only the artist of {seen.artists_only}" if seen.artists_only else ""
+        tell([f"Recognised {seen.tracks} of {seen.rows} track{'s' * (seen.rows > 1)}{artists}."])
     if seen.unknown_ids and not options.look_up:
         tell([f"{seen.unknown_ids} track ids are unknown here. With --look-up, they are sent to ReccoBeats for names."])
     print_result(result, options.format)
