@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import socket
 from contextlib import contextmanager
 
 import pytest
@@ -22,7 +23,11 @@ from scripts.main import main
 from tests import planted
 
 POSTGRES_URL = os.environ.get("SEGUE_TEST_POSTGRES_URL")
-NOWHERE = "http://127.0.0.1:9/"  # so that a test which forgets its stand-in cannot reach a real service
+
+# A port of our own that refuses every call, so that a test which forgets its stand-in cannot reach a real service.
+_closed = socket.socket()
+_closed.bind(("127.0.0.1", 0))
+NOWHERE = f"http://127.0.0.1:{_closed.getsockname()[1]}/"
 
 for variable in [name for name in os.environ if name.startswith(("SEGUE_", "SPOTIPY_")) and "_TEST_" not in name]:
     del os.environ[variable]

@@ -14,6 +14,7 @@ from app.settings import Settings
 from models import parallel
 from models.parallel import WorkerError, map_on_processes, workers_at
 from tests import planted
+from tests.conftest import NOWHERE
 from tests.library.helpers import bring, content, slices, write, zipped
 
 
@@ -89,14 +90,13 @@ def test_predict(cluster, killing, segue, small, tmp_path, monkeypatch):
     assert all(planted.GENRES[pid % 6] in row[1] for pid, row in enumerate(rows))
 
 
-def test_evaluate(cluster, segue, small, monkeypatch):
+def test_evaluate(cluster, killing, segue, small, monkeypatch):
     def scores(*options):
-        models = json.loads(segue(small, "evaluate", "--models", "neighbours", "--format", "json", *options)[1])[
-            "models"
-        ]
-        return {name: report | {"milliseconds": None} for name, report in models.items()}
+        output = segue(small, "evaluate", "--models", "neighbours", "--format", "json", *options)[1]
+        return {name: report | {"milliseconds": None} for name, report in json.loads(output)["models"].items()}
 
     remote = scores("--cluster", cluster)
+    assert killing.exists()
     monkeypatch.setattr("scripts.evaluate.Helpers", lambda *_: None)  # in this process, as within `segue train`
     assert remote == scores()
     assert remote["neighbours"]["overall"]["ndcg"]["mean"] > remote["popular"]["overall"]["ndcg"]["mean"]
@@ -118,5 +118,5 @@ def test_a_scheduler_that_is_gone_or_has_no_workers(monkeypatch):
 
 def test_without_dask_the_command_says_what_to_install(segue, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    status, _, errors = segue(Settings(home=tmp_path), "evaluate", "--cluster", "tcp://127.0.0.1:9")
+    status, _, errors = segue(Settings(home=tmp_path), "evaluate", "--cluster", NOWHERE.replace("http", "tcp"))
     assert (status, errors.count("\n"), "pip install '.[cluster]'" in errors) == (1, 1, True)
