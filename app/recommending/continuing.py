@@ -14,6 +14,7 @@ from app.intake.rows import Music, Row
 from app.library.catalog import Catalog, Named
 from app.library.names import artist_key
 from app.recommending.editing import chosen_part
+from app.recommending.guessing import title_if_meant
 from app.recommending.opinion import Opinion
 from app.recommending.portrait import with_portrait
 from app.recommending.results import Pick, Recognition, Result, Wishes
@@ -33,10 +34,16 @@ def continue_playlist(
     music: Music, wishes: Wishes, engine: Engine, kept: Sequence[Pick] = (), portrait: bool = False
 ) -> Result:
     """`kept` are earlier picks that stay at the top of the list. `portrait` also describes the listener's own music."""
-    music = chosen_part(music, wishes.playlist)
+    music = as_meant(music, wishes, engine)
     matched = _listen(music, wishes, engine.catalog)
     result = _answer(matched, music, wishes, engine, [pick for pick in kept if pick.because != WILD_CARD])
     return with_portrait(result, matched.query, engine) if portrait else result
+
+
+def as_meant(music: Music, wishes: Wishes, engine: Engine) -> Music:
+    """The part of the music that is continued."""
+    music = chosen_part(music, wishes.playlist)
+    return music if wishes.title else title_if_meant(music, engine)
 
 
 def _listen(music: Music, wishes: Wishes, catalog: Catalog) -> Matched:
@@ -126,7 +133,9 @@ def _recognition(matched: Matched, music: Music, catalog: Catalog) -> Recognitio
 
 def _notices(opinion: Opinion, asked: str, recognition: Recognition, music: Music) -> list[str]:
     notices = []
-    if opinion.refusal:
+    if opinion.refusal and opinion.model == "popular" and not (recognition.tracks or recognition.artists_only):
+        notices.append("The library knows none of this, so these are its most popular songs.")
+    elif opinion.refusal:
         used = MODELS[opinion.model].label
         notices.append(
             f"“{MODELS[asked].label}” needs {opinion.refusal}, so “{used}” ({opinion.model}) answered instead."

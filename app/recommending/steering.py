@@ -13,14 +13,17 @@ VERDICTS = ("more", "less", "hide", "hide-artist")
 
 
 def with_verdict(wishes: Wishes, verdict: str, track: Named) -> tuple[Wishes, str]:
-    """The new wishes, and the change in words."""
+    """The new wishes, and the change in words. Asking twice for more like a song takes that back."""
     if len(wishes.liked + wishes.disliked + wishes.hidden + wishes.hidden_artists) >= MAX_REMARKS:
         raise SegueError("too_much_steering", f"One list can take {MAX_REMARKS} changes. Start a new one.")
+    others = tuple(liked for liked in wishes.liked if liked != track)
     match verdict:
+        case "more" if track in wishes.liked:
+            return replace(wishes, liked=others), f"Taken back: More like “{track.title}”."
         case "more":
             return replace(wishes, liked=(*wishes.liked, track)), f"More like “{track.title}”."
         case "less":
-            return replace(wishes, disliked=(*wishes.disliked, track)), f"Less like “{track.title}”."
+            return replace(wishes, liked=others, disliked=(*wishes.disliked, track)), f"Less like “{track.title}”."
         case "hide":
             return replace(wishes, hidden=(*wishes.hidden, track)), f"“{track.title}” is hidden."
         case _:

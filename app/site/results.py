@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 from app.database import Store
 from app.errors import SegueError
 from app.intake.rows import Music
+from app.library.catalog import Named
 from app.recommending.grouping import GroupResult, GroupWishes
 from app.recommending.members import Roster
 from app.recommending.results import Result, Wishes
@@ -26,6 +27,7 @@ class Continuation(msgspec.Struct, frozen=True, tag=True):
     previous: str | None = None  # the result that was steered into this one
     change: str = ""  # what was done to it, in words
     playlists: tuple[str, ...] = ()  # the choice, if the music holds several
+    guesses: tuple[Named, ...] = ()  # what the lines that are only a title may mean
 
 
 class MemberNote(msgspec.Struct, frozen=True):

@@ -11,7 +11,7 @@ from app.recommending.results import MAX_COUNT
 from app.site.results import Group, MemberNote, Saved
 from app.web.context import browser, engine, site
 from app.web.forms import given_playlist
-from app.web.results import MORE, shown_strategy
+from app.web.results import MORE, require_founder, shown_strategy
 
 blueprint = Blueprint("group_results", __name__, url_prefix="/r/<key:key>/group")
 
@@ -42,8 +42,7 @@ def choose_playlist(key: str, place: int) -> ResponseReturnValue:
 def _own(key: str) -> tuple[Saved, Roster, GroupWishes]:
     saved = site().results.get(key)
     body = saved.body if isinstance(saved.body, Group) else abort(404)
-    if browser() != saved.founder:
-        abort(403)
+    require_founder(saved)
     return saved, site().results.roster(saved), replace(body.wishes, strategy=shown_strategy(body))
 
 

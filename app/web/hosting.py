@@ -8,7 +8,6 @@ from wtforms.validators import NumberRange, ValidationError
 
 from app.parties.queueing import with_queue
 from app.parties.state import MAX_MINUTES, MAX_SONGS, Plan
-from app.web.addresses import address_for_guests
 from app.web.context import browser, engine, site
 from app.web.errors import page, shown_on_the_page
 from app.web.forms import FilterFields, PageForm, filter_values, given_track, line_field, strategy_field
@@ -69,9 +68,8 @@ def show(party_id: str) -> ResponseReturnValue:
             chosen = form.plan()
             site().parties.change(party_id, lambda state: state.planned(chosen))
             return _back(party_id)
-    host_link, _ = address_for_guests(url_for(".admit", host_key=party.host_key))
     coverage = engine().statistics.coverage
-    return page("parties/host.html", form=form, host_link=host_link, coverage=coverage, **party_view(party_id, "host"))
+    return page("parties/host.html", form=form, coverage=coverage, **party_view(party_id, "host"))
 
 
 @blueprint.get("/p/<key:party_id>/screen")

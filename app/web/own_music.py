@@ -8,6 +8,7 @@ from app.intake.matching import match
 from app.intake.reading import unknown_ids, with_looked_up
 from app.intake.rows import Music
 from app.recommending.editing import combined, settled, without_rows
+from app.recommending.guessing import with_guesses
 from app.web.context import engine, site
 from app.web.forms import MusicFields, PageForm, given_playlist
 
@@ -23,7 +24,7 @@ class OwnMusicForm(PageForm, MusicFields):
         if "look_up" in request.form:
             return with_looked_up(before, engine().catalog, site().settings)
         kept = Music() if self.start_over.data else without_rows(before, set(request.form.getlist("remove", int)))
-        music = combined(kept, self.music())
+        music = combined(kept, with_guesses(self.music(), engine()))
         if not music.rows:
             raise SegueError("no_music", "Add at least one song or artist.")
         return music

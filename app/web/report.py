@@ -3,14 +3,13 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from app.errors import SegueError
 from app.intake.matching import match
 from app.intake.rows import Music
 from app.recommending.editing import chosen_part, corrected
 from app.site.results import Continuation, Saved
-from app.web.context import browser, engine, site
+from app.web.context import engine, site
 from app.web.forms import given_track
-from app.web.results import continuation, start_result
+from app.web.results import own_continuation, start_result
 from app.web.songs import find_songs
 
 blueprint = Blueprint("report", __name__, url_prefix="/r/<key:key>/report")
@@ -56,7 +55,5 @@ def correct(key: str, place: int) -> ResponseReturnValue:
 
 
 def _own(key: str) -> tuple[Saved, Continuation, Music]:
-    saved, body = continuation(key)
-    if browser() != saved.founder:
-        raise SegueError("not_yours", "Only the browser that brought this music can see it track by track.", 403)
+    saved, body = own_continuation(key)
     return saved, body, site().results.music(saved)

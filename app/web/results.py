@@ -8,11 +8,12 @@ from msgspec.structs import asdict, replace
 from wtforms import BooleanField, IntegerRangeField
 from wtforms.validators import NumberRange
 
+from app.errors import SegueError
 from app.intake.reading import with_looked_up
 from app.intake.rows import Music
 from app.library.catalog import Named
-from app.recommending.continuing import continue_playlist
-from app.recommending.editing import chosen_part
+from app.recommending.continuing import as_meant, continue_playlist
+from app.recommending.guessing import guesses, with_guesses
 from app.recommending.results import MAX_COUNT, Pick, Wishes
 from app.recommending.steering import VERDICTS, remarks, still_standing, with_verdict, without_remark
 from app.site.results import Continuation, Group, Saved
@@ -45,9 +46,10 @@ def start_result(
     if wishes.model not in engine().models:  # it was chosen under another bundle
         wishes = replace(wishes, model=None)
     result = continue_playlist(music, wishes, engine(), kept, portrait=True)
-    body = Continuation(wishes, result, after.id if after else None, change, music.playlists)
+    guessed = tuple(track for _, track in guesses(music, engine()))
+    body = Continuation(wishes, result, after.id if after else None, change, music.playlists, guessed)
     key = site().results.add(
-        browser(), _title(chosen_part(music, wishes.playlist), wishes, body), body, music if new_music else None, after
+        browser(), _title(as_meant(music, wishes, engine()), wishes, body), body, music if new_music else None, after
     )
     return redirect(url_for("results.show", key=key), 303)
 
@@ -55,6 +57,17 @@ def start_result(
 def continuation(key: str) -> tuple[Saved, Continuation]:
     saved = site().results.get(key)
     return (saved, saved.body) if isinstance(saved.body, Continuation) else abort(404)
+
+
+def own_continuation(key: str) -> tuple[Saved, Continuation]:
+    saved, body = continuation(key)
+    require_founder(saved)
+    return saved, body
+
+
+def require_founder(saved: Saved) -> None:
+    if browser() != saved.founder:
+        raise SegueError("not_yours", "Only the browser that brought this music can see it or change it.", 403)
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -110,21 +123,25 @@ def forget(key: str) -> ResponseReturnValue:
 
 @blueprint.post("/playlist")
 def choose_playlist(key: str) -> ResponseReturnValue:
-    saved, body = continuation(key)
-    if browser() != saved.founder:
-        abort(403)
+    saved, body = own_continuation(key)
     return _steer(saved, replace(body.wishes, playlist=given_playlist()), "")
 
 
 @blueprint.post("/look-up")
 def look_up(key: str) -> ResponseReturnValue:
-    saved, body = continuation(key)
-    if browser() != saved.founder:
-        abort(403)
+    saved, body = own_continuation(key)
     before = site().results.music(saved)
     music = with_looked_up(before, engine().catalog, site().settings)
     named = sum(old != new for old, new in zip(before.rows, music.rows, strict=True))
     return start_result(music, body.wishes, saved, f"ReccoBeats named {named} of your tracks.")
+
+
+@blueprint.post("/guesses")
+def accept_guesses(key: str) -> ResponseReturnValue:
+    saved, body = own_continuation(key)
+    return start_result(
+        with_guesses(site().results.music(saved), engine()), body.wishes, saved, "Your songs are named."
+    )
 
 
 @blueprint.get("/export/<format_name>")

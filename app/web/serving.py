@@ -16,12 +16,12 @@ from models.progress import silent
 
 
 def ready_app(settings: Settings) -> Flask:
-    """With the default model and its compiled code loaded before the first visitor needs them."""
+    """With the models that a result page uses, and their compiled code, loaded before the first visitor needs them."""
     app = create_app(settings)
     engine = app.extensions["segue"].engines.current()
     threadpool_limits(1)  # workers share the cores already
     hit = engine.catalog.named((engine.catalog.listings * engine.catalog.data.named).argmax())
-    continue_playlist(Music(rows_of([hit])), Wishes(), engine)
+    continue_playlist(Music(rows_of([hit])), Wishes(), engine, portrait=True)
     return app
 
 

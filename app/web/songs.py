@@ -37,7 +37,9 @@ def find_songs(text: str, limit: int = FOUND) -> list[Named]:
 
 def _most_listed() -> list[Named]:
     search = engine().search
-    return [engine().catalog.named(track) for track in search.tracks[largest(search.standing, 6)]]
+    return [
+        engine().catalog.named(track) for track in search.tracks[largest(engine().catalog.listings[search.tracks], 6)]
+    ]
 
 
 @blueprint.get("/songs")

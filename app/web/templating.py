@@ -9,6 +9,7 @@ from app.library.catalog import Named
 from app.recommending.continuing import STARTER_NOTICE
 from app.recommending.results import MAX_COUNT
 from app.web import charts
+from app.web.addresses import address_for_guests
 from app.web.context import site
 from models.groups.strategies import STRATEGIES
 from models.registry import MODELS
@@ -30,6 +31,7 @@ def add_helpers(app: Flask) -> None:
         STRATEGIES=STRATEGIES,
         charts=charts,
         site=site,
+        shareable=lambda path: address_for_guests(path)[0],
         on_starter=_on_starter,
         STARTER_NOTICE=STARTER_NOTICE,
         MAX_COUNT=MAX_COUNT,

@@ -80,3 +80,8 @@ def test_bare_ids_are_looked_up_afterwards_on_request(make_app, keep):
 def test_songs_that_the_library_lacks_are_named_at_once(visitor, keep):
     page = keep(visitor, text=f"{TECHNO.line}\nNobody At All - Nothing")
     assert "Not in the library: “Nothing”." in page.texts("[role=status]")[0]
+
+
+@each_keeper
+def test_a_title_alone_is_taken_as_the_song(visitor, keep):
+    assert keep(visitor, text=TECHNO.title).texts(".scrolling .check") == [f"{TECHNO.artist} – {TECHNO.title}"]

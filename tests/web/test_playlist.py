@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from app.web.serving import ready_app
 from tests import planted
 from tests.standins import DeezerStandIn, ReccoBeatsStandIn, Song, SpotifyStandIn, made_up_id
 from tests.web.visitor import Visitor
@@ -37,6 +38,28 @@ def test_every_model_fills_the_list_without_repeating_a_song_or_overusing_an_art
 def test_an_example_needs_one_click(visitor):
     page = visitor.get("/").press("metal")
     assert (page.texts("h1"), genres(page)) == (["metal"], ["metal"] * 5)
+
+
+def test_a_songs_title_alone_is_asked_about(visitor):
+    page = visitor.paste(f"{JAZZ[0].title.lower()}\n{JAZZ[1].artist}")
+    assert f"Did you mean “{JAZZ[0].title}” by {JAZZ[0].artist}?" in page.text
+    assert "Recognised 0 of your 2" in page.text
+    page = page.press("Yes, use that song")
+    assert ("Recognised 1 of your 2" in page.text, "Did you mean" in page.text) == (True, False)
+
+
+def test_words_in_the_box_that_name_no_music_are_a_title(visitor):
+    page = visitor.paste("late night jazz")
+    assert (page.texts("h1"), page.tracks) == (["late night jazz"], visitor.paste(title="late night jazz").tracks)
+    assert "knows none of this, so these are its most popular" in visitor.paste("Zzz - Zzz").text
+
+
+def test_the_first_visitor_waits_for_no_model_to_load(trained, monkeypatch):
+    monkeypatch.setattr("app.web.serving.threadpool_limits", lambda _: None)
+    visitor = Visitor(ready_app(trained))
+    monkeypatch.setattr("pickle.load", None)
+    monkeypatch.setattr("pickle.loads", None)
+    assert "falls in the cluster" in visitor.paste(planted.lines(JAZZ)).text
 
 
 def test_a_model_that_cannot_answer_names_its_fallback(visitor):

@@ -92,6 +92,22 @@ def test_more_and_less_like_this_shift_the_list(visitor):
     assert by_its_genre(less) < by_its_genre(page) < by_its_genre(more)
 
 
+def test_a_like_is_taken_back_by_a_second_press_or_by_its_opposite(result):
+    title = result.tracks[0][1]
+    liked = result.press(f"More like {title}")
+    assert len(liked.soup.select("[aria-pressed=true]")) == 1
+    assert liked.press(f"More like {title}").tracks == result.tracks
+    assert liked.press(f"Less like {title}").texts("[name=remark]") == [f"Less like “{title}”"]
+
+
+def test_links_for_other_devices_carry_the_network_address(visitor, result, monkeypatch):
+    monkeypatch.setattr("app.web.addresses._network_address", lambda: "192.0.2.7")
+    profile = visitor.get("/profile").press("Save", user_id="owl", text=JAZZ[0].line)
+    for path, field in ((result.path, "#share"), (profile.path, "#edit-link")):
+        page = visitor.get(path, environ_overrides={"SERVER_NAME": "0.0.0.0"})
+        assert page.value(field) == f"http://192.0.2.7:8000{path}"
+
+
 def test_new_artists_only(result):
     assert not {song.artist for song in songs(result.press("Update", new_artists="y", count=30))} & {
         s.artist for s in JAZZ
