@@ -29,6 +29,11 @@ class Plan(Struct, frozen=True):
     familiar: float = FAMILIAR_SHARE
     filters: Filters = Filters()
 
+    def longer(self) -> "Plan":
+        """By ten songs or half an hour, as far as the limit."""
+        step, limit = (10, MAX_SONGS) if self.unit == "songs" else (30, MAX_MINUTES)
+        return replace(self, length=min(self.length + step, limit))
+
 
 class Entry(Struct, frozen=True, omit_defaults=True):
     track: Named

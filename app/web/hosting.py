@@ -85,6 +85,12 @@ def advance(party_id: str) -> ResponseReturnValue:
     return redirect(url_for(".screen", party_id=party_id), 303)
 
 
+@blueprint.post("/p/<key:party_id>/lengthen")
+def lengthen(party_id: str) -> ResponseReturnValue:
+    site().parties.change(party_id, lambda state: state.planned(state.plan.longer()))
+    return redirect(url_for(".screen", party_id=party_id), 303)
+
+
 @blueprint.post("/p/<key:party_id>/guests")
 def guests(party_id: str) -> ResponseReturnValue:
     if "remove" in request.form:
@@ -98,6 +104,7 @@ def guests(party_id: str) -> ResponseReturnValue:
 def veto(party_id: str) -> ResponseReturnValue:
     track = given_track()
     site().parties.change(party_id, lambda state: state.without(track, None))
+    flash(f"“{track.title}” is out.")
     return _back(party_id)
 
 

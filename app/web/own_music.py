@@ -16,7 +16,7 @@ _NAMED = 3  # of the rows that were not found
 
 
 class OwnMusicForm(PageForm, MusicFields):
-    start_over = BooleanField("Replace all of my music with this")
+    start_over = BooleanField("Remove all of my earlier music")
 
     def applied_to(self, before: Music) -> Music:
         if "playlist" in request.form:

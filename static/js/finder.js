@@ -4,6 +4,8 @@ import { asYouType, element } from "./elements.js";
 export function addFinder(finder) {
   const input = finder.querySelector("input");
   const list = element("ul", { id: `${input.id}-list`, className: "suggestions", role: "listbox", ariaLabel: "Songs", hidden: true });
+  const target = document.getElementById(finder.dataset.finder);
+  const addsLines = Boolean(target) && target !== input;
   let songs = [];
   let active = -1;
 
@@ -13,8 +15,8 @@ export function addFinder(finder) {
       element(
         "li",
         { id: `${list.id}-${place}`, role: "option", ariaSelected: place === active, onclick: () => choose(song) },
-        `${song.title} `,
-        element("span", { className: "hint" }, song.artist),
+        song.typed ? `Add “${song.typed}” ` : `${song.title} `,
+        element("span", { className: "hint" }, song.typed ? "as typed" : song.artist),
       ),
     );
     list.replaceChildren(...options);
@@ -23,15 +25,18 @@ export function addFinder(finder) {
     input.setAttribute("aria-activedescendant", options[active]?.id ?? "");
   }
 
-  function choose({ artist, title, uri }) {
-    const target = document.getElementById(finder.dataset.finder);
+  // An artist, or a song that the library lacks, can be added too.
+  const asTyped = () => (addsLines && input.value.trim() ? [{ typed: input.value.trim() }] : []);
+
+  function choose({ artist, title, uri, typed }) {
+    const line = typed ? input.value.trim() : `${artist} - ${title}`;
     render([]);
     if (!target) {
       location.assign(`${finder.dataset.finderUrl}?${new URLSearchParams({ artist, title, id: uri?.slice(-22) ?? "" })}`);
     } else if (target === input) {
-      input.value = `${artist} - ${title}`;
+      input.value = line;
     } else {
-      target.value = `${target.value.trim()}\n${artist} - ${title}\n`.trimStart();
+      target.value = `${target.value.trim()}\n${line}\n`.trimStart();
       target.scrollTop = target.scrollHeight;
       input.value = "";
     }
@@ -39,7 +44,6 @@ export function addFinder(finder) {
 
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const addsLines = finder.dataset.finder && finder.dataset.finder !== input.id;
     if (step && songs.length) {
       event.preventDefault();
       render(songs, (Math.max(active, step < 0 ? 0 : -1) + step + songs.length) % songs.length);
@@ -52,7 +56,8 @@ export function addFinder(finder) {
   });
   input.addEventListener("blur", () => render([]));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus, and so the list
-  asYouType(input, "/api/v1/songs", (text) => document.activeElement === input && render(JSON.parse(text).songs));
+  asYouType(input, "/api/v1/songs", (text) => document.activeElement === input && render([...JSON.parse(text).songs, ...asTyped()]));
+  input.form.addEventListener("submit", () => asTyped().forEach(choose));
 
   Object.assign(input, { role: "combobox", ariaExpanded: false, ariaAutoComplete: "list" });
   input.setAttribute("aria-controls", list.id);

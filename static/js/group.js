@@ -2,6 +2,18 @@
 import { asYouType } from "./elements.js";
 import { addFinder } from "./finder.js";
 
+const userIds = (form) => form.elements.user_ids.value.split(/[\s,;]+/).filter(Boolean);
+
+function markListeners(form) {
+  for (const button of form.querySelectorAll(".person")) button.ariaPressed = userIds(form).includes(button.value);
+}
+
+function toggleListener(form, id) {
+  const others = userIds(form).filter((each) => each !== id);
+  form.elements.user_ids.value = (userIds(form).includes(id) ? others : [...others, id]).join(", ");
+  markListeners(form);
+}
+
 function addMember(form) {
   const members = form.querySelectorAll(".member");
   const member = members[0].cloneNode(true);
@@ -20,12 +32,17 @@ export function improveGroupForm() {
   if (listeners) {
     form.elements.search.hidden = true;
     form.elements.find.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
-    asYouType(form.elements.find, listeners.dataset.url, (html) => (listeners.innerHTML = html));
+    asYouType(form.elements.find, listeners.dataset.url, (html) => {
+      listeners.innerHTML = html;
+      markListeners(form);
+    });
+    form.elements.user_ids.addEventListener("input", () => markListeners(form));
+    markListeners(form);
   }
   form.addEventListener("submit", (event) => {
     const { name, value } = event.submitter ?? {};
     if (name === "add_member") addMember(form);
-    else if (name === "add_id") form.elements.user_ids.value = [form.elements.user_ids.value.trim(), value].filter(Boolean).join(", ");
+    else if (name === "add_id") toggleListener(form, value);
     else return;
     event.preventDefault();
   });

@@ -64,7 +64,7 @@ async function advance() {
   else setTimeout(advance, SILENCE_MS);
 }
 
-document.addEventListener("party-changed", () => {
+document.addEventListener("page-changed", () => {
   if (!running || !now().title) return;
   if (now().played !== playing?.played) playCurrent();
   else if (playing.finished && now().waiting > 0) advance(); // the list had run out, and has grown again

@@ -1,11 +1,13 @@
 // Everything here improves a page that already works without it.
 import { addFinder } from "./finder.js";
 import { improveGroupForm } from "./group.js";
+import { sendInPlace } from "./in-place.js";
 import { followParty } from "./live.js";
 import { closePlayer, play } from "./player.js";
 
-function revealCopyButtons() {
+function improve() {
   for (const button of document.querySelectorAll("[data-copy]")) button.hidden = false;
+  document.querySelectorAll(".finder:not(:has(.suggestions))").forEach(addFinder);
 }
 
 async function copy(button) {
@@ -33,23 +35,33 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+  const menu = event.key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
 });
 
 document.addEventListener("change", (event) => {
-  if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();
+  if (!event.target.matches("[data-submits]")) return;
+  event.target.form.ariaBusy = null; // a second tick is not a double press
+  event.target.form.requestSubmit();
 });
 
 document.addEventListener("submit", (event) => {
-  if (!event.defaultPrevented) event.target.setAttribute("aria-busy", "true");
+  if (event.defaultPrevented) return;
+  const form = event.target;
+  if ("inPlace" in form.dataset) {
+    event.preventDefault();
+    if (!form.ariaBusy) sendInPlace(form, event.submitter);
+  }
+  form.ariaBusy = true;
 });
 
 window.addEventListener("pageshow", () => {
   for (const form of document.forms) form.removeAttribute("aria-busy");
 });
 
-document.addEventListener("party-changed", revealCopyButtons);
-revealCopyButtons();
-document.querySelectorAll(".finder").forEach(addFinder);
+document.addEventListener("page-changed", improve);
+improve();
 if (document.getElementById("group")) improveGroupForm();
 if (document.getElementById("party-queue")) followParty();

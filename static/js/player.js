@@ -4,6 +4,8 @@ import { element } from "./elements.js";
 const dock = document.getElementById("player");
 const slot = document.getElementById("player-slot");
 
+export const isPlayerOpen = () => !dock.hidden;
+
 export function show(...children) {
   dock.hidden = false;
   slot.replaceChildren(...children);

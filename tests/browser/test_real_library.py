@@ -90,6 +90,7 @@ def test_a_group_is_put_together_without_leaving_the_page(new_page, url):
     page.goto("/group")
     page.get_by_label("Find library listeners").fill("fan-rainy-2")
     press(page, "fan-rainy-2")
+    expect(page.get_by_role("button", name="fan-rainy-2", pressed=True)).to_be_visible()
     press(page, "Add another member")
     third = page.locator(".member").nth(2)
     third.get_by_label("Name").fill("Third")
@@ -122,6 +123,49 @@ def test_a_guest_joins_by_phone_and_the_screen_follows_and_plays_through(new_pag
     host.wait_for_function("() => played.length == 3")
     assert host.evaluate("played") == planned
     expect(guest.get_by_role("heading", name="Played")).to_be_visible()
+    press(host, "Keep it going")
+    host.wait_for_function("() => played.length > 3")
+
+
+def test_steering_keeps_the_player_the_place_and_the_focus(new_page, url):
+    page = new_page(url, **PHONE)
+    press(page, "jazz")
+    page.locator("[data-play]").first.click()
+    player = page.locator("iframe").element_handle()
+    press(page, "More picks")
+    expect(page.locator(".track")).to_have_count(10)
+    before, last = page.locator(".title").all_inner_texts(), page.get_by_label("Options for").last
+    last.press("Enter")
+    page.get_by_role("button", name="Hide this song").press("Enter")
+    expect(page.locator("#toast")).to_contain_text(f"“{before[-1]}” is hidden")
+    expect(last).to_be_focused()
+    expect(last).to_be_in_viewport()
+
+    page.get_by_label("Lowest tempo").fill("150")
+    page.get_by_label("Highest tempo").fill("100")
+    press(page, "Update the picks")
+    expect(page.locator("#toast")).to_contain_text("lowest tempo is above the highest")
+    assert player.evaluate("frame => frame.isConnected")
+    page.go_back()
+    expect(page.locator(".title")).to_have_text(before)
+
+
+def test_a_guests_page_follows_the_lock_and_loses_nothing_typed(new_page, url):
+    host, guest = new_page(url), new_page(url, **PHONE)
+    link = start_party(host)
+    press(host, "Lock the party")
+    guest.goto(link)
+    press(host, "Unlock the party")
+    guest.get_by_label("Search for a song").fill(planted.hits_of("jazz", 1)[0].artist)
+    guest.get_by_label("Your name").fill("Guest A")
+    press(guest, "Join the party")
+
+    guest.get_by_label("Add more").fill("Half a na")
+    veto = guest.get_by_label("Veto").nth(12)
+    veto.tap()
+    expect(guest.locator("#toast")).to_contain_text("is out")
+    expect(veto).to_be_in_viewport()
+    expect(guest.get_by_label("Add more")).to_have_value("Half a na")
 
 
 @pytest.mark.parametrize(
@@ -141,6 +185,9 @@ def test_every_page_fits_the_screen_and_axe_finds_no_serious_fault(new_page, url
                 (page.url, f["id"], f["nodes"][0]["html"]) for f in found if f["impact"] in ("serious", "critical")
             )
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+            assert (
+                page.evaluate("new Set([...document.querySelectorAll('.top nav a')].map(a => a.offsetTop)).size") == 1
+            )
 
     check("/songs", "/statistics", "/spotify", "/nothing", "/profile", "/group")
     press(page, "Try an example group")

@@ -117,6 +117,16 @@ def test_played_songs_stay_put_and_the_rest_makes_up_for_a_latecomer(party):
     assert party.hosting.follow("Text").html.splitlines()[:6] == [" - ".join(track) for track in planned[:6]]
 
 
+@pytest.mark.parametrize(("length", "unit"), [(2, "songs"), (6, "minutes")])
+def test_a_list_that_runs_out_is_lengthened_from_the_screen(party, length, unit):
+    party.join("A", "jazz")
+    party.hosting.press("Update the playlist", length=length, unit=unit)
+    party.play(2)
+    assert party.up_next() == []
+    screen = party.host.get(f"{party.path}/screen").press("Keep it going")
+    assert (len(party.up_next()), "Keep it going" in screen.text) == (10, False)
+
+
 def test_pressing_next_twice_on_one_song_skips_nothing(party):
     party.join("A", "jazz")
     screen = party.host.get(f"{party.path}/screen")
@@ -152,7 +162,7 @@ def test_a_guest_never_gets_the_hosts_rights_or_link(party):
         assert host_path.removeprefix("/host/") not in guest.get(party.path + path).html
     assert host_path not in party.host.get(f"{party.path}/screen").html
     assert {guest.get(party.path + path).status for path in ("/host", "/screen", "/live?view=host")} == {403}
-    actions = ("/host", "/advance", "/guests", "/host/veto", "/host/restore", "/lock", "/delete")
+    actions = ("/host", "/advance", "/lengthen", "/guests", "/host/veto", "/host/restore", "/lock", "/delete")
     assert {guest.forge(party.path + path).status for path in actions} == {403}
     assert guest.get(party.path.replace("/p/", "/host/")).status == 404
 

@@ -35,6 +35,12 @@ def test_every_model_fills_the_list_without_repeating_a_song_or_overusing_an_art
     assert max(Counter(artist for artist, _ in page.tracks).values()) == 2
 
 
+def test_the_first_page_leads_with_a_way_in_that_works_on_this_server(visitor, make_app):
+    assert "Paste the tracks" in visitor.get("/").texts(".steps")[0]
+    with_keys = Visitor(make_app(spotify_client_id="id", spotify_client_secret="secret"))
+    assert "Paste the link" in with_keys.get("/").texts(".steps")[0]
+
+
 def test_an_example_needs_one_click(visitor):
     page = visitor.get("/").press("metal")
     assert (page.texts("h1"), genres(page)) == (["metal"], ["metal"] * 5)
@@ -57,8 +63,7 @@ def test_words_in_the_box_that_name_no_music_are_a_title(visitor):
 def test_the_first_visitor_waits_for_no_model_to_load(trained, monkeypatch):
     monkeypatch.setattr("app.web.serving.threadpool_limits", lambda _: None)
     visitor = Visitor(ready_app(trained))
-    monkeypatch.setattr("pickle.load", None)
-    monkeypatch.setattr("pickle.loads", None)
+    monkeypatch.setattr("models.store.read_pickle", None)
     assert "falls in the cluster" in visitor.paste(planted.lines(JAZZ)).text
 
 
