@@ -2,15 +2,17 @@
 
 import re
 from functools import cache
+from html import unescape
+from itertools import permutations
 from typing import NamedTuple
 
 from app.intake import credits, spelling
 from app.library.catalog import Catalog
 from app.library.names import artist_key, title_key
 
-_VIDEO_NOTE = re.compile(
-    r"\s*[(\[](?:(?:official|music|lyrics?|video|audio|visuali[sz]er|hd|hq|4k|mv|with|oficial|clip|officiel)"
-    r"[ /]?)+[)\]]"
+VIDEO_NOTE = re.compile(
+    r"\s*[(\[](?:(?:official|music|lyrics?|video|audio|visuali[sz]er|hd|hq|4k|mv|with|oficial|clip|officiel|"
+    r"(?<=video )remastered)[ /]?)+[)\]]"
     r"|\s(?:[-|]\s)?official (?:music |lyric )?(?:video|audio)$",
     re.IGNORECASE,
 )
@@ -29,7 +31,7 @@ class Finder:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._artist = cache(lambda name: catalog.artist_by_key.get(artist_key(name)))
-        self._title_key = cache(lambda title: title_key(_VIDEO_NOTE.sub("", title) or title))
+        self._title_key = cache(lambda title: title_key(VIDEO_NOTE.sub("", unescape(title)) or title))
         self._songs = cache(lambda artist: _songs(catalog, artist))
         self._near_artists = cache(lambda name: _near_artists(catalog, name))
 
@@ -56,6 +58,18 @@ class Finder:
         name = credits.likely_lead(credits.whole(credit), joined)
         tracks = (self._exact(artist, title) for artist in self._near_artists(name))
         return next((Found(track, name) for track in tracks if track is not None), None)
+
+    def song_among(self, pieces: list[str]) -> tuple[Found, str] | None:
+        """The only song that two of `pieces` name, and its title, unless the rest makes it a cover or another take."""
+        songs: dict[int, tuple[Found, str]] = {}
+        for credit, title in permutations(pieces, 2):
+            if found := self.song(credit, title):
+                others = [piece for piece in pieces if piece not in (credit, title)]
+                is_cover = pieces[0] in others and self._artist(pieces[0]) is not None
+                if is_cover or spelling.names_another_take(" ".join(others)):
+                    return None
+                songs[found.position] = found, title
+        return songs.popitem()[1] if len(songs) == 1 else None
 
     def artist(self, credit: str, joined: bool) -> Found | None:
         """The lead artist. "Simon & Garfunkel" is not cut down to some other Simon unless Garfunkel is known too."""

@@ -21,17 +21,22 @@ class Reading(NamedTuple):
     style: Style
 
 
-DASH = re.compile(r" (?:[-‐‑‒–—―−－|•·~]|--) | ?[—―] ?| –|– ")
-# A bullet, a number or a mix's time stamp. A number needs its punctuation, so that "21 Savage" keeps its own.
-MARKER = re.compile(
-    r"(?:[-–—*+>] |[•·▪●◦‣] ?|[#(\[]?\d{1,5}(?:[.)\]:] |[.)](?=[^\W\d]))|#\d+ |\[?\d+(?::\d\d)+\]? )(?:[-–—] )?"
-)
+DASHES = "-‐‑‒–—―−－|•·~"
+DASH = re.compile(rf" (?:[{DASHES}]|--) | ?[—―] ?| –|– ")
+LENGTH = r"\d{1,2}(?::\d\d){1,2}"
+_BULLET = r"(?:[-–—*+>] (?:\[[ xX]?\] )?|[•·▪●◦‣☐☑✓✔✅♪♫🎵🎶🎧]\ufe0f? ?)"
+# A number needs its punctuation, so that "21 Savage" keeps its own.
+_NUMBER = r"[#(\[]?\d{1,5}(?:[-.)\]:] |[.)](?=[^\W\d])|(?:、|\ufe0f?\u20e3) ?)|#\d+ |[A-D]\d\. |w/ "
+# A bullet, a number, a place on a record or in a mix, or a time stamp.
+MARKER = re.compile(rf"(?:{_BULLET}|{_NUMBER}|\[?\d+(?::\d\d)+(?: [AP]M)?\]? )(?:[-–—] )?")
 
 _BY = re.compile(r",? by(?= (?!(?:me|you|(?:my|your) ?(?:self|side))$))", re.IGNORECASE)
 _QUOTED_TITLE = re.compile(r"(.+?),? [\"“„«](.+)[\"”“»]|(.+?) ?[「『](.+)[」』]")
-_GAP = re.compile(r"[\s,;:/_–-]+")
+_GAP = re.compile(r"[\s,;:/_–－-]+")
+_BREAK = re.compile(rf"{DASH.pattern}|: | by | \[|\] ?| \(\d{{4}}\)| \(?{LENGTH}\)?(?!\S)", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“„«]([^\"“”„«»]+)[\"”“»]|‘(.+)’")
 _MOST_SPLITS = 12
+_MOST_PIECES = 6
 
 
 def row_from_line(line: str) -> Row:
@@ -57,6 +62,12 @@ def guesses(line: str) -> Iterator[Reading]:
     for left, right in _splits(_GAP, line):
         yield Reading(left, right, Style.ARTIST_FIRST)
         yield Reading(right, left, Style.TITLE_FIRST)
+
+
+def pieces(line: str) -> list[str]:
+    """The parts of a line that may hold more than an artist and a title: an album, a year, a label or a remark."""
+    found = [piece.strip() for piece in _BREAK.split(without_marker(line))]
+    return list(filter(None, found)) if len(found) <= _MOST_PIECES else []
 
 
 def without_marker(line: str) -> str:

@@ -1,15 +1,17 @@
 """Rows become seeds: by id, then ISRC, then artist and title, then artist alone."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
 from app.intake import credits
-from app.intake.finding import Finder
-from app.intake.lines import Reading, Style, guesses, readings
+from app.intake.finding import VIDEO_NOTE, Finder
+from app.intake.lines import Reading, Style, guesses, pieces, readings
 from app.intake.rows import Music, Row
 from app.library.catalog import Catalog, Named
 from app.library.names import artist_key, song_key
@@ -21,6 +23,7 @@ By = Literal["id", "isrc", "name", "artist"]
 
 _SHORTEST_MISSPELT_ARTIST = 6  # with no title to confirm it
 _WELL_KNOWN = 20  # listings
+_ROWS_JUDGED = 50
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,8 @@ def match(music: Music, catalog: Catalog) -> Matched:
     certain = [
         matcher.certain(*each) for each in zip(rows, by_id.tolist(), by_isrc.tolist(), by_name.tolist(), strict=True)
     ]
-    matches = tuple(found or matcher.likely(row) for row, found in zip(rows, certain, strict=True))
+    says_more = matcher.says_more(row for row, found in zip(rows, certain, strict=True) if not found)
+    matches = tuple(found or matcher.likely(row, says_more) for row, found in zip(rows, certain, strict=True))
 
     tracks, artists, albums = np.array([(m.track, m.artist, m.album) for m in matches], np.int32).reshape(-1, 3).T
     audio = _audio(rows, tracks, catalog)
@@ -96,7 +100,7 @@ class _Matcher:
             return self._track(replace(row, artist=lead, title=reading.title), "name", track)
         return None
 
-    def likely(self, row: Row) -> RowMatch:
+    def likely(self, row: Row, says_more: bool) -> RowMatch:
         if not row.artist:
             return RowMatch(row)
         if not row.title:
@@ -111,12 +115,21 @@ class _Matcher:
         for reading in trusted if known else options:
             if found := self._finder.near_song(reading.artist, reading.title, row.joined):
                 return self._track(replace(row, artist=found.lead, title=reading.title), "name", found.position)
+        if says_more and (among := self._finder.song_among(_pieces(row))):
+            found, title = among
+            row = replace(row, artist=credits.without_guests(found.lead), title=title)
+            return self._track(row, "name", found.position)
         if known:
             found, reading = max(known, key=lambda pair: self._catalog.artist_listings[pair[0].position])
             lead = credits.without_guests(found.lead)
             return self._artist(replace(row, artist=lead, title=reading.title), found.position)
         lead = credits.likely_lead(options[0].artist, row.joined)
         return RowMatch(replace(row, artist=lead, title=options[0].title))
+
+    def says_more(self, rows: Iterable[Row]) -> bool:
+        """Whether these rows name songs beside albums or remarks. Where few seem to, that is chance."""
+        judged = list(islice((parts for parts in map(_pieces, rows) if parts), _ROWS_JUDGED))
+        return sum(self._finder.song_among(parts) is not None for parts in judged) > len(judged) / 5
 
     def _lone_name(self, row: Row, name: str) -> RowMatch:
         artist = self._finder.artist(name, row.joined)
@@ -158,6 +171,20 @@ def _readings(row: Row) -> list[Reading]:
     own = [reading for reading in others if reading[:2] == (row.artist, row.title)]
     # A row that its line does not account for has been corrected.
     return list(dict.fromkeys(own + others)) if own else [Reading(row.artist, row.title, Style.ARTIST_FIRST)]
+
+
+def _pieces(row: Row) -> list[str]:
+    """Those of a line that says more than a song's name, or of a title that names the artist, as a video's does."""
+    if not (row.artist and row.title):
+        return []
+    if row.line and row.title in row.line:
+        parts = pieces(row.line)
+        return parts if len(parts) > 1 and parts != [row.artist, row.title] else []
+    parts = pieces(row.title)
+    is_video = len(parts) > 1 and (
+        VIDEO_NOTE.search(row.title) or artist_key(parts[0]) == artist_key(credits.whole(row.artist))
+    )
+    return parts if is_video else []
 
 
 def _audio(rows: tuple[Row, ...], tracks: Ints, catalog: Catalog) -> Floats:

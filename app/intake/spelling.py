@@ -17,7 +17,7 @@ _NUMBERS = re.compile(r"\d+")
 _NUMERAL = re.compile(r"[ivx]+|[b-z]")
 _BRACKETED = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _OTHER_TAKE = re.compile(
-    r"\d|\b(?:live|vivo|directo|\w*mix\w*|rmx|edit|vers\w*|ac\w?usti\w*|unplugged|instrumental|demo|karaoke|cover|"
+    r"\b(?:live|vivo|directo|\w*mix\w*|rmx|edit|vers\w*|ac\w?usti\w*|unplugged|instrumental|demo|karaoke|cover|"
     r"reprise|dub|session\w*|part\w?|pt|interlude|intro|outro|skit|extended|vip|bootleg|flip|rework|remake|recorded|"
     r"stripped|slowed|sped|arr|a ?capp?ella|commentary|take|[ivx]{2,})\b"
 )
@@ -45,8 +45,13 @@ def same_numbering(title: str, other: str) -> bool:
 def short_key(title: str) -> str | None:
     """The key of "Sweet Dreams (Are Made of This)" without its subtitle. None if it has none, or names another take."""
     plain = plain_title(title)
-    subtitle = " ".join(words(" ".join(_BRACKETED.findall(plain))))
-    return title_key(_BRACKETED.sub("", plain)) if subtitle and not _OTHER_TAKE.search(subtitle) else None
+    subtitle = " ".join(_BRACKETED.findall(plain))
+    is_name = words(subtitle) and not (_NUMBERS.search(subtitle) or names_another_take(subtitle))
+    return title_key(_BRACKETED.sub("", plain)) if is_name else None
+
+
+def names_another_take(note: str) -> bool:
+    return bool(_OTHER_TAKE.search(" ".join(words(note))))
 
 
 def near_artists(name: str, artist_keys: Texts) -> list[str]:

@@ -1,7 +1,8 @@
 """Lines that someone typed or pasted: links, "Artist - Title" and artists' names, in any mix."""
 
 import re
-from itertools import pairwise, takewhile
+from collections import Counter
+from itertools import filterfalse, pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -9,19 +10,23 @@ from app.errors import SegueError
 from app.intake.collecting import Entry, Part
 from app.intake.fields import find_fields
 from app.intake.limits import MAX_NAME_CHARS, MAX_ROWS, too_large
-from app.intake.lines import DASH, row_from_line, without_marker
+from app.intake.lines import DASH, LENGTH, readings, row_from_line, without_marker
 from app.intake.linked import Follower
 from app.intake.links import ID, Link, entry_for, links_in
 from app.intake.rows import Row, Skipped, one_line, tidy
+from app.intake.stacked import stacked_songs
 from app.library.catalog import Catalog
 from app.library.names import artist_key
 
 _NOT_SPOTIFY = "not a link to a Spotify playlist, album, artist or track"
-_LENGTH = re.compile(r" (?:[-–—] )?[(\[]\d{1,2}:\d\d[)\]]$")
+_LENGTH = re.compile(rf" (?:[-–—|] )?[(\[]?{LENGTH}[)\]]?$")
+_BOLD = re.compile(r"(?<![\w*])\*\*([^*]+)\*\*(?![\w*])")
+_SECTION = re.compile(r"#{1,6} .*|.*:")
 _DECORATION = re.compile(r"[-=_*~#`,;\s]*")
 _NUMBER = re.compile(r"(\d{1,5}) (?:[-–—] )?(?=.)")
 _LONGEST_LINE = 2 * MAX_NAME_CHARS
 _HEADING_LINES = 3
+_SONGS_JUDGED = 20
 
 
 def read_lines(text: str, follower: Follower) -> list[Part]:
@@ -30,7 +35,11 @@ def read_lines(text: str, follower: Follower) -> list[Part]:
     if len(filled) > MAX_ROWS:
         raise too_large(f"This has more than {MAX_ROWS:,} lines")
     lines = [one_line(line.replace("\t", " - ") if _is_two_cells(line) else line) for line in filled]
-    title, lines = _split_heading(_without_count(lines), follower.catalog)
+    if stacked := stacked_songs(lines, follower.catalog):
+        return [Part([Row(tidy(artist), tidy(title)) for artist, title in stacked])]
+    lines = _side_by_side(lines[0], follower.catalog) if len(lines) == 1 else lines
+    lines = [_BOLD.sub(r"\1", line) if "**" in line else line for line in lines]
+    title, lines = _split_heading(_without_lengths(_without_count(lines)), follower.catalog)
     bare_ids = sum(bool(ID.fullmatch(line)) for line in lines)
     parts = [Part([], title)]
     for line in lines:
@@ -64,6 +73,25 @@ def _without_count(lines: list[str]) -> list[str]:
     return [line[ends.get(number, 0) :] for number, line in enumerate(lines)]
 
 
+def _without_lengths(lines: list[str]) -> list[str]:
+    """A time is part of a title, such as "4:44", unless most lines end with one."""
+    lines = list(filterfalse(re.compile(LENGTH).fullmatch, lines))
+    shorter = [_LENGTH.sub("", line) if ":" in line[-4:] else line for line in lines]
+    timed = sum(map(str.__ne__, lines, shorter))
+    return shorter if timed > 1 and 2 * timed > len(lines) else lines
+
+
+def _side_by_side(line: str, catalog: Catalog) -> list[str]:
+    """The songs of a list that runs on in one line. Titles have commas too, so the artists must be known."""
+    for songs in (line.split("; "), line.split(", ")):
+        ways = [readings(song[:_LONGEST_LINE]) for song in songs[:_SONGS_JUDGED]]
+        if 1 < len(songs) <= MAX_ROWS and all(ways):
+            known = Counter(style for way in ways for style in {r.style for r in way if _artists_in(r.artist, catalog)})
+            if max(known.values(), default=0) > max(1, len(ways) / 2):
+                return songs
+    return [line]
+
+
 def _split_heading(lines: list[str], catalog: Catalog) -> tuple[str, list[str]]:
     """The list's title, if it has one, and the lines below its heading."""
     below = lines[1:50]
@@ -87,11 +115,14 @@ def _is_song(line: str) -> bool:
     return bool(links_in(line) or row_from_line(line[:_LONGEST_LINE]).title)
 
 
-def _named(line: str, catalog: Catalog) -> list[Row]:
-    line = without_marker(_LENGTH.sub("", line[:_LONGEST_LINE])).strip()
+def _named(line: str, catalog: Catalog) -> list[Entry]:
+    line = without_marker(line[:_LONGEST_LINE]).strip()
     if not DASH.search(line) and (artists := _artists_in(line, catalog)):
         return [Row(artist, line=artist) for artist in artists]
-    return [row_from_line(line)] if line else []
+    row = row_from_line(line)
+    if not row.title and _SECTION.fullmatch(line):
+        return [Skipped(tidy(line), "a heading")]
+    return [row] if line else []
 
 
 def _artists_in(line: str, catalog: Catalog) -> list[str]:

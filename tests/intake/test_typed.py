@@ -1,5 +1,6 @@
 import pytest
 
+from app.intake.matching import match
 from app.intake.rows import Music
 
 THREE = [("ABBA", "Waterloo"), ("Blondie", "Call Me"), ("50 Cent", "21 Questions")]
@@ -23,6 +24,17 @@ THREE = [("ABBA", "Waterloo"), ("Blondie", "Call Me"), ("50 Cent", "21 Questions
         "{n}.\t{artist} - {title}",
         "• {artist} | {title}",
         "1{n}:30 {artist} - {title}",
+        "9:3{n} PM {artist} - {title}",
+        "{n}- {artist} - {title} 3:20",
+        "{n}、{artist} - {title}",
+        "{n}\ufe0f\u20e3 {artist} - {title}",
+        "A{n}. {artist} - {title}",
+        "- [x] {artist} - {title}",
+        "{n}. **{title}** by **{artist}**",
+        "{artist} - {title}\n3:20",
+        "{title}\n{artist}",
+        "{artist}\n{title}",
+        "{title}\n{artist}\nAn album\n3:20",
     ],
 )
 def test_ways_of_typing_a_list(paste, songs, pattern):
@@ -51,6 +63,58 @@ def test_ways_of_typing_a_list(paste, songs, pattern):
 )
 def test_one_line(paste, songs, line, song):
     assert songs(paste(line)) == [song]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Blondie - Call Me - Greatest Hits",
+        "Blondie - Greatest Hits - Call Me",
+        "Call Me - Blondie | Greatest Hits",
+        "Call Me - Blondie (1980)",
+        "Blondie - Call Me (3:32)",
+        "[12:00] Blondie - Call Me [CHRYSALIS]",
+        "Call Me by Blondie: made for the road",
+        "Call Me - song and lyrics by Blondie | Spotify",
+    ],
+)
+def test_a_line_may_say_more_than_its_song(paste, songs, line):
+    assert songs(paste(line)) == [("Blondie", "Call Me")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Blondie - Call Me - Live in Paris",
+        "Blondie - Atomic - Call Me",
+        "Boston - Call Me by Blondie",
+        "\n".join(["Blondie - Call Me - Llámame", *(f"Sade - Suite - Movement {number}" for number in range(9))]),
+    ],
+    ids=["another take", "two songs", "a cover", "by chance"],
+)
+def test_a_song_is_not_picked_out_of_a_line_that_may_mean_another(paste, catalog, text):
+    assert match(paste(text), catalog).recognised == 0
+
+
+def test_songs_copied_from_a_players_page(paste, songs):
+    rows = (f"{n}\n\n{title}\nE\n{artist}\nAn album\n2 days ago\n3:20" for n, (artist, title) in enumerate(THREE, 1))
+    footer = "\n".join(f"Link {letter}" for letter in "abcdef")
+    assert songs(paste("\n".join(["Road trip", "#", "Title", "Album", *rows, footer]))) == THREE
+
+
+@pytest.mark.parametrize("joint", [", ", "; "])
+def test_songs_side_by_side(paste, songs, joint):
+    assert songs(paste(joint.join(map(" - ".join, THREE)))) == THREE
+    assert len(paste(f"Blondie - Suite{joint}Op. 2 - Boston").rows) == 1
+
+
+def test_a_lone_time_is_part_of_its_title(paste, songs):
+    assert songs(paste("Jay-Z - 4:44\nABBA - SOS")) == [("Jay-Z", "4:44"), ("ABBA", "SOS")]
+
+
+def test_headings_between_songs_are_skipped(paste, songs):
+    music = paste("ABBA - Waterloo\n## Later\nBlondie - Call Me\nEncore:\n50 Cent - 21 Questions")
+    assert (songs(music), [skipped.text for skipped in music.skipped]) == (THREE, ["## Later", "Encore:"])
 
 
 def test_a_line_may_list_artists(paste, songs):
