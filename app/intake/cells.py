@@ -39,13 +39,19 @@ def split_rows(text: str, delimiter: str) -> Iterator[list[str]]:
             for row in reader:
                 done = start + reader.line_num
                 if "".join(row).strip(" \t\n-:"):
-                    yield row
+                    yield _unwrapped(row, delimiter)
         except csv.Error:
             # A stray quote would swallow the rows below it, so its line is read alone.
             line = lines[done].rstrip("\n")
             paired = delimiter != "\t" and line.count('"') % 2 == 0
             yield next(csv.reader([line], delimiter=delimiter)) if paired else line.split(delimiter)
             done += 1
+
+
+def _unwrapped(row: list[str], delimiter: str) -> list[str]:
+    """A spreadsheet that expects another separator puts each whole row in one cell, and saves it so."""
+    wrapped = len(row) == 1 and f'{delimiter}"' in row[0] and "\n" not in row[0]
+    return next(csv.reader(row, delimiter=delimiter)) if wrapped else row
 
 
 def fitted(row: list[str], width: int, delimiter: str) -> list[str]:

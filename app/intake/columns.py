@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import permutations
 
 from app.intake.cells import Cells
-from app.intake.fields import find_fields, isrc_in
+from app.intake.fields import find_fields, folded, isrc_in
 from app.intake.lines import DASH
 from app.intake.links import ID, parse_link
 from app.intake.rows import tidy
@@ -27,6 +27,11 @@ def find_columns(header: list[str], sample: Cells, catalog: Catalog) -> dict[str
     """The place of each field, or nothing if this is not a table of music. `header` may be empty."""
     columns = find_fields(header)
     by_column = [[cell.strip() for cell in column] for column in zip(*sample, strict=True)]
+    # "Track" may hold the track's number, if another column can be its name.
+    numbers = _where(by_column, str.isdecimal)
+    columns |= find_fields("" if n in numbers and folded(name) == "track" else name for n, name in enumerate(header))
+    if dates := [place for place, name in enumerate(header) if name.startswith("Date#")]:  # lastfmstats.com
+        columns["played_at"] = dates[0]
     _find_ids(columns, by_column)
     if "isrc" not in columns and (isrcs := _where(by_column, lambda cell: bool(isrc_in(cell)))):
         columns["isrc"] = isrcs[0]

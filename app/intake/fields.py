@@ -13,18 +13,19 @@ from models.text import words
 # Within a field, an earlier name wins. Case, accents, spaces and punctuation do not count.
 _ALIASES = {
     "title": """track name, track title, song title, song name, master metadata track name, recording name, title,
-        song, track, name, songs, tracks, content name, track description, titel, titelname, lied, titre, nom du titre,
-        morceau, chanson, nom, titulo, nombre de la cancion, cancion, nombre, titolo, nome della traccia, brano,
-        canzone, nome da faixa, faixa, musica, nome, naam, lat, namn, navn, tytul, utwor, nazwa, kappale, sarki,
-        название, песня, трек, トラック名, 曲名, タイトル, 名前, 歌名, 歌曲, 歌曲名, 名称, 名稱, 标题,
-        제목, 곡명, 이름""",
-    "artists": """artist name(s), artist(s), artists, artistes, artistas, artisti, kunstlername(n),
+        song, track, song request, favourite song, favorite song, name, songs, tracks, content name, track description,
+        item description, titel, titelname, songtitel, track titel, lied, titre, nom du titre, titre de la chanson,
+        titre du morceau, morceau, chanson, nom, titulo, nombre de la cancion, titulo de la cancion, titulo de la pista,
+        cancion, nombre, titolo, nome della traccia, titolo del brano, brano, canzone, nome da faixa, titulo da musica,
+        faixa, musica, nome, naam, lat, namn, navn, tytul, utwor, nazwa, kappale, sarki, название, песня, трек,
+        トラック名, トラックタイトル, 曲名, タイトル, 名前, 歌名, 歌曲, 歌曲名, 名称, 名稱, 标题, 제목, 곡명, 이름""",
+    "artists": """artist name(s), artist(s), artist(s) name, artistes, artistas, artisti, kunstlername(n),
         nombre(s) del artista, nom(s) de l'artiste, nome(s) do artista""",
-    "artist": """artist name, artist, track artist, artist name 1, artist 1, main artist, primary artist, artist credit,
-        master metadata album artist name, performer, singer, band, creator, kunstler, kunstler:in, interpret,
-        interpret:in, artiste, nom de l'artiste, interprete, artista, nome dell'artista, cantante, artiest, kunstner,
-        wykonawca, esittaja, sanatci, исполнитель, артист, アーティスト名, アーティスト, 歌手, 艺人,
-        藝人, 艺术家, 아티스트, 가수, album artist, container artist name""",
+    "artist": """artist name, artist, track artist, main artist, primary artist, artist credit, artist/band,
+        master metadata album artist name, performer, singer, band, creator, kunstler, kunstler:in, name des kunstlers,
+        interpret, interpret:in, artiste, nom de l'artiste, interprete, artista, nombre del artista, nome dell'artista,
+        nome do artista, cantante, artiest, kunstner, wykonawca, esittaja, sanatci, исполнитель, артист,
+        アーティスト名, アーティスト, 歌手, 艺人, 藝人, 艺术家, 아티스트, 가수, album artist, container artist name""",
     "id": """spotify track uri, spotify uri, track uri, spotify track id, spotify id, spotify url, spotify link,
         track url, uri, track id, url, link, id""",
     "artist_ids": "artist uri(s), artist uri, artist ids, artist id",
@@ -35,6 +36,7 @@ _ALIASES = {
     "played_at": "uts, utc time, ts, end time, played at, listened at, date played, event start timestamp, timestamp",
     "playlist": "playlist name, playlist, playlist title",
     "kind": "type, kind, media kind, media type, content type",
+    "event": "event type",
     "episode": "episode name, spotify episode uri, episode show name, podcast name",
     "audiobook": "audiobook title, audiobook name, audiobook uri",
 }
@@ -43,6 +45,8 @@ _MOST_PLAYS = 1_000_000
 _COUNT = re.compile(r"(\d{1,9}|\d{1,3}(?:[., ']\d{3}){1,2})(?:[.,]0{1,2})?")
 _ISRC = re.compile(r"[A-Z]{2}[A-Z0-9]{3}\d{7}")
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),")
+_PLAYS_NOTHING = {"PLAY_START", "LYRIC_DISPLAY"}  # Apple logs these beside each play's PLAY_END
+_UNNAMED = ("Unknown Artist", "Unknown Track")  # in Spotify's histories
 _PYTHON_LIST = re.compile(r"\[(['\"])(.+?)\1[,\]]")
 
 
@@ -51,6 +55,7 @@ def folded(name: str) -> str:
 
 
 _RANKED = {field: [folded(alias) for alias in aliases.split(",")] for field, aliases in _ALIASES.items()}
+_RANKED["artist"] += [f"{alias}1" for alias in _RANKED["artist"]]  # one column for each artist of a song
 
 
 def find_fields(names: Iterable[str]) -> dict[str, int]:
@@ -65,6 +70,8 @@ def entry_from(cells: Mapping[str, str]) -> Row | Skipped | None:
     """The entry for one row's cells, by field, or None if they name nothing."""
     get = cells.get
     kind = get("kind", "").lower()
+    if get("event") in _PLAYS_NOTHING:
+        return None
     # What else someone listens to is not ours to keep, so a history's episodes go unnamed.
     if get("audiobook") or "audiobook" in kind or "audible" in kind:
         return Skipped("Audiobooks", AUDIOBOOK)
@@ -76,7 +83,8 @@ def entry_from(cells: Mapping[str, str]) -> Row | Skipped | None:
     entry = _described(cells)
     if not isinstance(entry, Row):
         return entry
-    milliseconds, plays = whole_number(get("milliseconds", "")), whole_number(get("plays", ""))
+    played = get("milliseconds", "")
+    milliseconds, plays = 0 if played.startswith("-") else whole_number(played), whole_number(get("plays", ""))
     if milliseconds is not None and milliseconds < _SHORTEST_PLAY_MS:
         return Skipped("Short plays", "played for under 30 seconds")
     return replace(entry, plays=min(plays, _MOST_PLAYS)) if plays else entry
@@ -97,6 +105,8 @@ def whole_number(cell: str) -> int | None:
 
 def _described(cells: Mapping[str, str]) -> Row | Skipped | None:
     credit, title = tidy(cells.get("artists") or cells.get("artist", "")), tidy(cells.get("title", ""))
+    if (credit, title) == _UNNAMED:
+        return Skipped("Unknown tracks", "the file does not name them")
     linked = _linked(cells.get("id", "").strip(), title)
     if isinstance(linked, Skipped):
         return linked

@@ -1,11 +1,13 @@
 """The one reader for CSV and tab-separated text, whichever program or person wrote it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
 from msgspec.structs import replace
 
+from app.intake.apple_text import with_english_header
 from app.intake.cells import Cells, fitted, split_rows, unguarded
 from app.intake.collecting import Entry, Part
 from app.intake.columns import find_columns, is_header
@@ -16,10 +18,12 @@ from app.intake.lines import DASH, MARKER, readings
 from app.intake.links import ID, links_in, parse_link
 from app.intake.rows import Row
 from app.library.catalog import Catalog
+from app.library.names import artist_key
 
 _DELIMITERS = "\t,;|"
 _HEADER_ROWS = 20
 _SAMPLE_ROWS = 60
+_NUMBER = re.compile(r"\d[\d.,:/ -]*")  # also a length or a date
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 
@@ -34,6 +38,7 @@ class _Layout:
 
 def read_table(text: str, catalog: Catalog) -> list[Part] | None:
     """One part for each playlist in the table, or None if `text` is not a table of music."""
+    text = with_english_header(text)
     layout = _find_layout(text, catalog)
     if layout is None:
         return None
@@ -96,11 +101,22 @@ def _layout_by_content(delimiter: str, rows: Cells, catalog: Catalog) -> _Layout
         return None
     start = next((n for n, row in enumerate(rows) if len(row) >= width and sum(map(bool, row)) > 1), 0)
     first, below = rows[start], rows[start + 1 :]
-    ids_begin_below = below and not any(map(ID.search, first)) and all(any(map(ID.search, row)) for row in below[:3])
-    has_header = bool(below and (ids_begin_below or find_fields(first).keys() & {"title", "artist", "artists"}))
+    has_header = bool(below) and _heads(first, below, catalog)
     layout = _layout(delimiter, rows, start + has_header, width, catalog, has_header)
     typed = 2 * sum(any(readings(delimiter.join(row))) for row in rows) > len(rows)
     return None if layout and typed and "title" not in layout.columns else layout
+
+
+def _heads(first: list[str], below: Cells, catalog: Catalog) -> bool:
+    """Whether `first` names a field, or has words where the rows below have ids or numbers."""
+    ids_begin_below = not any(map(ID.search, first)) and all(any(map(ID.search, row)) for row in below[:3])
+    has_artist = (catalog.artist_by_key.find(map(artist_key, first)) >= 0).any()
+    is_words = not (has_artist or any(map(str.isdigit, "".join(first))))
+    numbers_begin_below = is_words and any(
+        name and len(cells) > 1 and all(map(_NUMBER.fullmatch, cells))
+        for name, *cells in zip(first, *below, strict=False)
+    )
+    return ids_begin_below or numbers_begin_below or bool(find_fields(first).keys() & {"title", "artist", "artists"})
 
 
 def _is_only_links(row: list[str]) -> bool:

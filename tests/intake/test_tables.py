@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from app.intake.matching import match
 from app.intake.rows import Row
 from tests.intake.music import id_of
 
@@ -53,6 +54,10 @@ def test_separators_encodings_and_headers_make_no_difference(upload, songs, deli
         ("| Artist | Title |\n|---|---|", "| ABBA | SOS |"),
         ("```csv\nArtist,Title", "ABBA,SOS\n```"),
         ("Title,Artist,Time", "SOS,ABBA,200\nTitle,Artist,Time\nTotal,,200"),
+        ("Video-ID,Songtitel,Albumtitel,Name des Künstlers 1,Name des Künstlers 2", "abcdefghijk,SOS,Gold,ABBA,"),
+        ("Track,Name,Artist/Band", "3,SOS,ABBA"),
+        ("Name,Song request,Artist", "Someone,SOS,ABBA"),
+        ('"Title,""Artist"",""Album"""', '"SOS,""ABBA"",""Gold"""'),
         ("artists,name", "\"['ABBA', 'Cher']\",SOS"),
     ],
 )
@@ -65,6 +70,45 @@ def test_other_layouts(paste, header, row):
 def test_without_a_header_the_library_tells_the_columns_apart(paste, songs):
     assert songs(paste("1,Gold,Waterloo,ABBA\n2,Gold,SOS,ABBA")) == [("ABBA", "Waterloo"), ("ABBA", "SOS")]
     assert songs(paste("SOS,ABBA\nRapture,Blondie")) == [("ABBA", "SOS"), ("Blondie", "Rapture")]
+
+
+def test_an_unknown_header_is_told_by_the_numbers_below_it(paste, songs):
+    rows, expected = "\nWaterloo,ABBA,1974\nAtomic,Blondie,1979", [("ABBA", "Waterloo"), ("Blondie", "Atomic")]
+    assert songs(paste(f"Όνομα,Καλλιτέχνης,Έτος{rows}")) == expected
+    assert songs(paste(f"Amanda,Boston,unknown{rows}")) == [("Boston", "Amanda"), *expected]
+
+
+def test_a_videos_title_may_name_its_artist(paste, catalog):
+    rows = [
+        ("ABBA - Waterloo", "ABBA Official"),
+        ("Blondie - Call Me (Lyrics)", "A channel"),
+        ("Maneater", "Hall &amp; Oates"),
+        ("Boys Don&#39;t Cry", "The Cure - Tema"),
+        ("Fernando - ABBA", "A tribute band"),
+    ]
+    matched = match(paste(table([("Title", "Artist"), *rows])), catalog).rows
+    assert [row.named and row.named.title for row in matched] == [
+        *("Waterloo", "Call Me", "Maneater", "Boys Don't Cry"),
+        None,
+    ]
+
+
+def test_apples_activity_counts_each_play_once(paste):
+    events = [("PLAY_START", ""), ("LYRIC_DISPLAY", ""), ("PLAY_END", 200_000), ("PLAY_END", -900)]
+    header = ("Song Name", "Artist Name", "Event Type", "Play Duration Milliseconds")
+    assert paste(table([header, *(("SOS", "ABBA", *event) for event in events)])).rows == (Row("ABBA", "SOS"),)
+
+
+def test_lastfmstats_is_a_history(paste):
+    music = paste("Artist;Album;AlbumId;Track;Date#someone\nABBA;Gold;;SOS;1700000000000")
+    assert (music.rows, music.ordered) == ((Row("ABBA", "SOS"),), False)
+
+
+@pytest.mark.parametrize(("width", "size"), [(26, 6), (27, 6), (31, 10)])
+def test_apple_text_in_any_language(upload, width, size):
+    row = {0: '"Heroes"', 1: "David Bowie", size: "900", size + 1: "371", size + 15: "12"}
+    lines = ["\t".join(["sloupec"] * width), "\t".join(row.get(place, "") for place in range(width))]
+    assert upload("\r".join(lines).encode("utf-16")).rows == (Row("David Bowie", '"Heroes"', plays=12),)
 
 
 def test_scrobbles_without_a_header_are_a_history(paste):
