@@ -11,7 +11,7 @@ from app.intake.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, MAX_ZIP_MEMB
 
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
-_READABLE = {".json", ".jsonl", ".jspf", ".csv", ".tsv", ".txt", ".m3u", ".m3u8", ".pls", ".xml", ".xspf"}
+_READABLE = {".json", ".jsonl", ".jspf", ".csv", ".tsv", ".txt", ".m3u", ".m3u8", ".pls", ".xml", ".xspf", ".wpl"}
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
 # Other methods cannot be unpacked a bounded piece at a time.
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}

@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from app.errors import SegueError
+from app.intake import youtube
 from app.intake.collecting import HISTORY, LIBRARY, Entry, Part
 from app.intake.fields import entry_from, find_fields
 from app.intake.limits import MAX_DEPTH, too_deep
 from app.intake.playlist_files import located_entry
-from app.intake.rows import EPISODE, Skipped
+from app.intake.rows import EPISODE, Skipped, one_line
 
 START = re.compile(r"\[\s*[\[\]{\"]|\{\s*[\"}]")
 
 # Where exporters keep lists of tracks or playlists. Other lists, such as banned tracks and searches, are left alone.
 _LISTS = ("playlists", "playlist", "tracks", "track", "items", "songs", "entries", "data", "payload", "listens")
 _LASTFM_LISTS = ("recenttracks", "toptracks", "lovedtracks", "scrobbles")
-_WRAPPERS = ("track", "item", "localTrack", "episode", "audiobook", "track_metadata", "additional_info", "external_ids")
+_WRAPPERS = (
+    *("track", "item", "localTrack", "episode", "audiobook", "external_ids"),  # Spotify
+    *("track_metadata", "additional_info", "date"),  # ListenBrainz and Last.fm
+)
 _LINES_OF_JSON = re.compile(r"\{.*\}[ \t]*\n\s*\{")
 
 
@@ -33,7 +38,10 @@ def read_json(text: str) -> list[Part]:
         raise SegueError("broken_file", f"This JSON is damaged or cut short ({error}). Export it again.") from None
     if isinstance(document, dict) and "bannedTracks" in document:
         return [_spotify_library(document)]
-    return list(_parts(document, "", 0))
+    if isinstance(document, list) and document and isinstance(document[0], dict) and "header" in document[0]:
+        return [_google_activity(document)]
+    is_play = isinstance(document, dict) and "track_metadata" in document  # a month of ListenBrainz with one line
+    return list(_parts([document] if is_play else document, "", 0))
 
 
 def _spotify_library(document: dict[str, Any]) -> Part:
@@ -44,14 +52,28 @@ def _spotify_library(document: dict[str, Any]) -> Part:
     return Part(entries, LIBRARY, ordered=False)
 
 
+def _google_activity(records: list[Any]) -> Part:
+    plays = [
+        (channel, _text(record.get("title")))
+        for record in records
+        if isinstance(record, dict) and one_line(_text(record.get("header"))) == youtube.SERVICE
+        if (channel := _text(record.get("subtitles")))
+    ]
+    return youtube.history_part(plays)
+
+
 def _parts(value: Any, name: str, depth: int) -> Iterator[Part]:
     if depth > MAX_DEPTH:
         raise too_deep("JSON")
     if isinstance(value, dict):
         name = _text(value.get("name") or value.get("title")) or name
-        for key in (*_LISTS, *_LASTFM_LISTS):
-            if isinstance(value.get(key), list | dict):
-                yield from _parts(value[key], name, depth + 1)
+        for key, held in value.items():
+            if key == "playlists" and isinstance(held, dict) and "items" not in held:  # by name or id
+                for label, playlist in held.items():
+                    yield from _parts(playlist, label, depth + 1)
+            elif key.lower() in _LISTS or key in _LASTFM_LISTS:
+                for part in _parts(held, name, depth + 1):
+                    yield replace(part, name=HISTORY, ordered=False) if key == "scrobbles" else part
     elif isinstance(value, list):
         entries: list[Entry] = []
         history = totals = False
@@ -78,8 +100,6 @@ def _entry(cells: dict[str, str]) -> Entry | None:
 
 def _cells(record: dict[str, Any], depth: int = 0) -> dict[str, str]:
     """The record's fields as text, with those of the records that it wraps. Nothing for a playlist or a page."""
-    if "header" in record:  # Google's activity records
-        return _youtube_cells(record)
     if record.get("track") is True:  # how Spotify's API says that this is no episode
         del record["track"]
     keys, wrappers, holds_lists = _shape(tuple(record))
@@ -99,20 +119,11 @@ def _cells(record: dict[str, Any], depth: int = 0) -> dict[str, str]:
     return cells
 
 
-def _youtube_cells(record: dict[str, Any]) -> dict[str, str]:
-    artist = _text(record.get("subtitles"))
-    if record["header"] != "YouTube Music" or not artist:
-        return {}
-    title = _text(record.get("title")).removeprefix("Watched ")
-    names = {"artist": artist.removesuffix(" - Topic")} if artist.endswith(" - Topic") or " - " not in title else {}
-    return names | {"title": title, "played_at": _text(record.get("time"))}
-
-
 @lru_cache(maxsize=64)
 def _shape(keys: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str], list[str]]:
     """Which keys are fields, which may wrap a record, and which may hold a list. A file has few shapes."""
     fields = [(field, keys[place]) for field, place in find_fields(keys).items()]
-    return fields, [key for key in keys if key in _WRAPPERS], [key for key in keys if key in _LISTS]
+    return fields, [key for key in keys if key in _WRAPPERS], [key for key in keys if key.lower() in _LISTS]
 
 
 def _text(value: Any) -> str:

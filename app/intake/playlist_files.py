@@ -1,42 +1,33 @@
-"""Playlists that point at audio files: M3U, PLS, and the entries of XSPF and JSPF. Only names are kept, never paths."""
+"""Playlists that point at audio files: M3U, PLS, cue sheets, and the entries of XSPF and JSPF."""
 
 import re
-from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from app.intake.collecting import Entry, Part
 from app.intake.lines import DASH, row_from_line
 from app.intake.links import entry_for, parse_link
+from app.intake.paths import AUDIO, EXTENSION, row_from_path
 from app.intake.rows import Row, Skipped, tidy
 
-_AUDIO = r"\.(?:mp3|m4[abp]|mp4|flac|og[ga]|opus|wav|aiff?|aac|wma|alac|ape|wv|webm)"
-_EXTENSION = re.compile(rf"{_AUDIO}$", re.IGNORECASE)
-_MARKS = re.compile(rf"^(?:#EXTM3U|#EXTINF:|\[playlist\]$)|{_AUDIO}[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_MARKS = re.compile(rf"^(?:#EXT(?:M3U|INF:|VDJ:)|\[playlist\]$)|{AUDIO}[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _INFO = re.compile(r'#EXTINF:(?:[^,"]|"[^"]*")*,(.*)', re.IGNORECASE)
+_VIRTUALDJ_FIELD = re.compile(r"<(artist|title)>([^<]*)")
 _PLS_FIELD = re.compile(r"(file|title)(\d+)=(.*)", re.IGNORECASE)
-# "03 ", "1-03 " or "3. ", but not the number in "50 Cent - ...".
-_TRACK_NUMBER = re.compile(r"(?:\d-\d\d|0\d|\d{1,3}(?=\.| - )|\d\d(?!.* - ))(?:\. ?| - |[ _])(?=.)")
-_NOT_ARTISTS = {
-    "",
-    ".",
-    "..",
-    "music",
-    "downloads",
-    "compilations",
-    "various artists",
-    "unknown artist",
-    "users",
-    "home",
-}
+_CUE_TRACK = re.compile(r"^[ \t]*TRACK \d+ AUDIO", re.MULTILINE)
+_CUE_FIELD = re.compile(r'^[ \t]*(TITLE|PERFORMER) "(.*)"', re.MULTILINE)
 
 
 def is_playlist_file(text: str) -> bool:
-    marks = _MARKS.findall(text[:5_000])
-    return any(mark[0] in "#[" for mark in marks) or 2 * len(marks) > len(text[:5_000].strip().splitlines())
+    head = text[:5_000]
+    marks = _MARKS.findall(head)
+    is_announced = any(mark[0] in "#[" for mark in marks) or bool(_CUE_TRACK.search(head))
+    return is_announced or 2 * len(marks) > len(head.strip().splitlines())
 
 
 def read_playlist_file(text: str) -> list[Part]:
+    if _CUE_TRACK.search(text[:5_000]):
+        return [_read_cue(text)]
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     return [_read_pls(lines) if lines[0].lower() == "[playlist]" else _read_m3u(lines)]
 
@@ -44,43 +35,58 @@ def read_playlist_file(text: str) -> list[Part]:
 def located_entry(artist: str, title: str, locations: list[str]) -> Entry | None:
     """An entry from its tags, with what they lack taken from its links or its file's name."""
     artist, title = tidy(artist), tidy(title)
-    links = (parse_link(location) for location in locations)
+    links = (parse_link(location) for location in locations if not EXTENSION.search(location))
     linked = next((entry for link in links if link and (entry := entry_for(link, title or "Podcasts"))), None)
     if isinstance(linked, Skipped):
         return linked
     if artist and title:
         row = Row(artist, title)
     else:
-        filed = next(filter(None, map(_row_from_path, locations)), linked or Row())
-        if DASH.search(title) and title != filed.title:
-            row = row_from_line(title)
-        elif title and title != filed.title:
-            row = Row(filed.artist, title)
-        else:
+        filed = next(filter(None, map(row_from_path, locations)), linked or Row())
+        is_file_name = filed.title and EXTENSION.search(title)  # as players label a file without tags
+        if not title or is_file_name or title == filed.title:
             row = Row(artist, filed.title) if artist else filed
+        else:
+            row = _labelled(title, filed.artist)
     row = replace(row, spotify_id=linked.spotify_id if linked else None)
     return row if row != Row() else Skipped("An entry without a name", "neither its tags nor its address name a song")
 
 
+def _labelled(label: str, filed_under: str | None) -> Row:
+    """Most players write "Artist - Title" and Apple's write "Title - Artist", so the file's folder decides."""
+    if filed_under and label.endswith(f" - {filed_under}"):
+        return Row(filed_under, label.removesuffix(f" - {filed_under}"), line=label)
+    return row_from_line(label) if DASH.search(label) else Row(filed_under, label)
+
+
 def _read_m3u(lines: list[str]) -> Part:
     entries: list[Entry | None] = []
-    name = artist = ""
-    label: str | None = None
+    name = artist = label = ""
+
+    def entry(locations: list[str]) -> Entry | None:
+        # An album's #EXTART is followed by labels that name their own artists.
+        is_named = artist and DASH.search(label) and (artist in label or artist.lower().startswith("various"))
+        return located_entry("" if is_named else artist, label, locations)
+
     for line in lines:
         tag, _, value = line.partition(":")
         if info := _INFO.match(line):
             if label:  # the entry before had no location
-                entries.append(located_entry(artist, label, []))
-            artist, label = "", info[1]
+                entries.append(entry([]))
+                artist = ""
+            label = info[1]
         elif tag.upper() == "#PLAYLIST":
             name = value
-        elif tag.upper() == "#EXTART" and not DASH.search(label or ""):
-            artist = value
+        elif tag.upper() == "#EXTART":
+            artist = value.strip()
+        elif tag.upper() == "#EXTVDJ":
+            fields = dict(_VIRTUALDJ_FIELD.findall(value))
+            artist, label = fields.get("artist", ""), fields.get("title", "")
         elif not line.startswith("#"):
-            entries.append(located_entry(artist, label or "", [line]))
-            artist, label = "", None
+            entries.append(entry([line]))
+            artist = label = ""
     if label:
-        entries.append(located_entry(artist, label, []))
+        entries.append(entry([]))
     return Part(list(filter(None, entries)), name)
 
 
@@ -92,17 +98,8 @@ def _read_pls(lines: list[str]) -> Part:
     return Part(list(filter(None, entries)))
 
 
-def _row_from_path(location: str) -> Row | None:
-    """Reads "Artist - Title.mp3", and "Artist/Album/03 Title.mp3" as music libraries file it."""
-    path = unquote(location) if "://" in location or "%20" in location else location
-    if not _EXTENSION.search(path):
-        return None
-    *folders, name = re.split(r"[/\\]", _EXTENSION.sub("", path))
-    name = tidy(name if " " in name else name.replace("_", " "))
-    number = _TRACK_NUMBER.match(name)
-    name = name[number.end() :] if number else name
-    # Only a track number shows that the folders are a library's, and not someone's own.
-    artists = [folder for folder in folders[-2:] if number and folder.lower() not in _NOT_ARTISTS and ":" not in folder]
-    if DASH.search(name):
-        return row_from_line(name)
-    return Row(tidy(artists[0]) or None if artists else None, name) if name else None
+def _read_cue(text: str) -> Part:
+    sheet, *tracks = (dict(_CUE_FIELD.findall(section)) for section in _CUE_TRACK.split(text))
+    artist = sheet.get("PERFORMER", "")
+    entries = (located_entry(track.get("PERFORMER", artist), track.get("TITLE", ""), []) for track in tracks)
+    return Part(list(filter(None, entries)), sheet.get("TITLE", ""))

@@ -1,21 +1,23 @@
-"""XML: Apple's playlists and libraries, XSPF and Rekordbox collections."""
+"""XML: Apple's playlists and libraries, XSPF, Rekordbox collections, and any other list of tracks."""
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from app.errors import SegueError
-from app.intake.collecting import LIBRARY, Entry, Part
-from app.intake.fields import entry_from
+from app.intake.collecting import HISTORY, LIBRARY, Entry, Part
+from app.intake.fields import entry_from, find_fields
 from app.intake.limits import MAX_DEPTH, too_deep
 from app.intake.playlist_files import located_entry
 from app.intake.rows import Skipped, tidy
 
-START = re.compile(r"<(?:\?xml|!doctype|!--|(?!iframe|a )[a-z][\w:.-]*(?:>|\s+[\w:]+=))", re.IGNORECASE)
+START = re.compile(r"<(?:\?(?:xml|[wz]pl)|!doctype|!--|(?!iframe|a )[a-z][\w:.-]*(?:>|\s+[\w:]+=))", re.IGNORECASE)
 
+_RECORDS = {"track", "song", "entry", "media"}
 _APPLE_SPOKEN = {"Podcast": "podcast", "Audiobook": "audiobook"}
 _APPLE_FILMS = {"Movie", "TV Show"}
 _APPLE_OWN_LISTS = {"Master", "Distinguished Kind", "Folder"}
@@ -46,8 +48,9 @@ def read_xml(text: str) -> list[Part]:
         raise SegueError("broken_file", "This XML defines entities of its own, which no playlist does.") from None
     except ParseError as error:
         raise SegueError("broken_file", f"This XML is damaged or cut short ({error}). Export it again.") from None
-    read = {"plist": _read_apple, "playlist": _read_xspf, "DJ_PLAYLISTS": _read_rekordbox}.get(root.tag)
-    return read(root) if read else []
+    if root.find("trackList") is not None:
+        return _read_xspf(root)
+    return {"plist": _read_apple, "DJ_PLAYLISTS": _read_rekordbox}.get(root.tag, _read_records)(root)
 
 
 def _read_xspf(root: Element) -> list[Part]:
@@ -60,6 +63,24 @@ def _read_xspf(root: Element) -> list[Part]:
         for track in root.iterfind("trackList/track")
     )
     return [Part(list(filter(None, entries)), root.findtext("title", ""))]
+
+
+def _read_records(root: Element) -> list[Part]:
+    """Tracks whose attributes or children are named like a table's columns, as Last.fm's and Traktor's are."""
+    entries: list[Entry | None] = []
+    fields_of = cache(find_fields)
+    for record in root.iter():
+        if record.tag.lower() in _RECORDS:
+            values = {child.tag: child.findtext("name") or child.text or "" for child in record} | record.attrib
+            names = tuple(values)
+            cells = {field: values[names[place]] for field, place in fields_of(names).items()}
+            if "title" in cells and cells.keys() & {"artist", "artists"}:
+                entries.append(entry_from(cells))
+            elif record.tag == "media" and root.tag == "smil":  # Windows Media Player
+                entries.append(located_entry("", "", [record.get("src", "")]))
+    is_history = root.find("recenttracks") is not None
+    name = HISTORY if is_history else root.findtext("head/title", "")
+    return [Part(list(filter(None, entries)), name, ordered=not is_history)]
 
 
 def _read_apple(root: Element) -> list[Part]:

@@ -120,6 +120,9 @@ def test_each_table_in_a_zip_is_a_playlist(upload):
         [{"track": [{"artist": {"#text": "ABBA"}, "name": "SOS"}]}],
         [{"listened_at": 1, "track_metadata": {"artist_name": "ABBA", "track_name": "SOS"}}],
         [{"endTime": "2024-01-01 10:00", "artistName": "ABBA", "trackName": "SOS", "msPlayed": 30_000}],
+        {"listened_at": 1, "track_metadata": {"artist_name": "ABBA", "track_name": "SOS"}},
+        {"playlists": {"Mix": {"Tracks": [{"Artist": "ABBA", "Title": "SOS"}]}}},
+        [play("SOS"), play("Unknown Track", master_metadata_album_artist_name="Unknown Artist")],
         [{"Content Type": "Song", "Title": "SOS", "Artist": "ABBA", "Track Play Count": 0}],
         [
             {"header": "YouTube Music", "title": "Watched SOS", "subtitles": [{"name": "ABBA - Topic"}]},
@@ -129,6 +132,30 @@ def test_each_table_in_a_zip_is_a_playlist(upload):
 )
 def test_other_json(paste, document):
     assert paste(json.dumps(document)).rows == (Row("ABBA", "SOS"),)
+
+
+@pytest.mark.parametrize(
+    ("wording", "channel"),
+    [("Watched {}", "ABBA - Topic"), ("{} angesehen", "ABBA - Thema"), ("Je hebt naar {} gekeken", "ABBA")],
+)
+def test_a_youtube_history_in_any_language(paste, wording, channel):
+    records = [
+        {"header": "YouTube\u00a0Music", "title": wording.format(title), "subtitles": [{"name": channel}]}
+        for title in ("SOS", "Super Trouper", "SOS")
+    ]
+    assert paste(json.dumps(records)).rows == (Row("ABBA", "SOS", plays=2), Row("ABBA", "Super Trouper"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"scrobbles": [{"artist": "ABBA", "track": "SOS", "date": 1}]}',
+        '{"recenttracks": {"track": [{"artist": {"#text": "ABBA"}, "name": "SOS", "date": {"uts": "1"}}]}}',
+        "<lfm><recenttracks><track><artist><name>ABBA</name></artist><name>SOS</name></track></recenttracks></lfm>",
+    ],
+)
+def test_scrobbles_are_a_history(paste, text):
+    assert paste(text) == Music((Row("ABBA", "SOS"),), ordered=False)
 
 
 def test_json_lines(paste):
@@ -159,6 +186,19 @@ def test_m3u_takes_names_from_tags_then_paths(upload, songs):
     "text",
     [
         "ABBA - SOS.mp3",
+        "D:\\ABBA\\Gold\\CD 2\\02-03 - SOS.flac",
+        "/music/ABBA - Gold (1992)/103 SOS.flac",
+        "/home/someone/Music/ABBA/Gold/SOS.mp3",
+        "ABBA - Gold - 13 - SOS.mp3",
+        "03-ABBA-SOS.mp3",
+        "ABBA - SOS [a1-b2_c3d4e].opus",
+        "#EXTM3U\n#EXTINF:200,03 - SOS.mp3\n/m/ABBA/Gold/03 - SOS.mp3",
+        "#EXTM3U\n#EXTART:ABBA\n#EXTINF:200,SOS\na.mp3",
+        "#EXTM3U\n#EXTART:Various Artists\n#EXTINF:200,ABBA - SOS\na.mp3",
+        "#EXTVDJ:<time>21:00</time><artist>ABBA</artist><title>SOS</title>\nnetsearch://1",
+        'PERFORMER "A DJ"\nFILE "a.wav" WAVE\n  TRACK 01 AUDIO\n    TITLE "SOS"\n    PERFORMER "ABBA"',
+        '<?wpl version="1.0"?><smil><body><seq><media src="..\\ABBA\\Gold\\03 SOS.wma"/></seq></body></smil>',
+        '<NML><COLLECTION><ENTRY TITLE="SOS" ARTIST="ABBA"><ALBUM TITLE="Gold"/></ENTRY></COLLECTION></NML>',
         "[playlist]\nFile1=a.mp3\nTitle1=ABBA - SOS\nNumberOfEntries=1",
         '<playlist xmlns="http://xspf.org/ns/0/"><trackList><track><creator>ABBA</creator><title>SOS</title></track>'
         "</trackList></playlist>",
@@ -169,6 +209,18 @@ def test_m3u_takes_names_from_tags_then_paths(upload, songs):
 )
 def test_other_playlist_files(upload, songs, text):
     assert songs(upload(text)) == [("ABBA", "SOS")]
+
+
+@pytest.mark.parametrize(
+    ("text", "song"),
+    [
+        ("#EXTINF:200,Jezebel - Sade\n/m/Sade/Promise/05 Jezebel.m4a", ("Sade", "Jezebel")),
+        ("/m/Sade/Promise/11 Jezebel - Remastered 2010.mp3", ("Sade", "Jezebel - Remastered 2010")),
+        ("/home/someone/05 Jezebel.mp3", (None, "Jezebel")),
+    ],
+)
+def test_folders_name_an_artist_whom_the_library_lacks(upload, songs, text, song):
+    assert songs(upload(text)) == [song]
 
 
 def test_an_apple_library_keeps_each_tracks_own_play_count(upload):
