@@ -8,12 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from app.intake.lines import DASH, without_marker
+from app.intake.lines import DASH, DASHES, LENGTH, without_marker
+from app.intake.paths import AUDIO
 from app.intake.rows import one_line
 from app.library.catalog import Named
 
 # Apostrophes are included so that a reader can tell the one that we add from a name's own.
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+_FILE_OR_LENGTH = re.compile(rf"(?:{AUDIO}|{LENGTH}[)\]]?)$", re.IGNORECASE)  # a title that ends so needs quotes
+_HYPHEN_BULLETS = str.maketrans(dict.fromkeys(DASHES, "⁃"))  # which look like dashes, and separate nothing
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,10 @@ def _link(track: Named) -> str:
 
 def _label(track: Named) -> str:
     """ "Artist - Title", in which the first dash between spaces is always the separator."""
-    return f"{DASH.sub('-', one_line(track.artist))} - {one_line(track.title)}"
+    artist, title = one_line(track.artist), one_line(track.title)
+    if DASH.search(f" {artist} "):
+        artist = artist.translate(_HYPHEN_BULLETS)
+    return f'{artist} - "{title}"' if _FILE_OR_LENGTH.search(title) else f"{artist} - {title}"
 
 
 def _cell(name: str) -> str:

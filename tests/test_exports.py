@@ -62,6 +62,11 @@ AWKWARD = [
     *"\"',;|\t\n\\=+-@#<>[]{}().:&%",
     " - ",
     " by ",
+    " + ",
+    "—",
+    " (3:20)",
+    ".wav",
+    "**",
     "1. ",
     "NA",
     "1979",
@@ -91,6 +96,9 @@ LISTS = st.lists(
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(tracks=LISTS)
 @example(tracks=[Named("#1 Dads", "So Soldier"), Named("1. Futurologischer Congress", "Atempause")])
+@example(tracks=[Named("0 + - ", "a"), Named("- a - - b |", "- c")])
+@example(tracks=[Named("Sade", "Jezebel (5:30)"), Named("Jay-Z", "4:44")])
+@example(tracks=[Named("Sade", "demo.wav")])
 def test_an_export_reads_back_as_the_same_songs(name, tracks):
     rows = read_file(written(name, tracks), "export", small_catalog(), NO_SERVICES).rows
     assert [song_key(row.artist, row.title) for row in rows] == [
