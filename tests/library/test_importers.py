@@ -136,6 +136,12 @@ def test_zenodo_with_unescaped_quotes_and_scattered_rows(settings, tmp_path):
     ]
 
 
+def test_zenodo_as_pandas_writes_it_again(settings, tmp_path):
+    row = {"": 0, "user_id": "u1", ' "artistname"': ARTIST, ' "trackname"': TITLE, ' "playlistname"': "Funk"}
+    bring(settings, write(tmp_path / "extract.csv", table(row, row | {' "artistname"': ""})))
+    assert playlists_in(settings) == [("Funk", [TITLE])]
+
+
 def test_a_challenge_set_is_never_imported(settings, tmp_path):
     challenge = {"playlists": [{"pid": 1, "num_holdouts": 5, "tracks": []}]}
     with pytest.raises(SegueError, match="segue predict"):
