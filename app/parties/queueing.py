@@ -36,14 +36,15 @@ def with_queue(party_id: str, parties: Parties, engine: Engine) -> tuple[Party, 
         if queue is None:
             music = parties.music(party_id)
             guests = [guest for guest in party.guests if guest.present and guest.id in music]
-            people = [Person(guest.name, _matched(music[guest.id], engine)) for guest in guests]
+            people = [Person(guest.name, stored_match(music[guest.id], engine)) for guest in guests]
             queue = _Planner(party.state, guests, people, engine).queue() if guests else Queue()
             parties.remember_queue(party, queue)
     return party, queue
 
 
 @lru_cache(maxsize=64)
-def _matched(music: str, engine: Engine) -> Matched:
+def stored_match(music: str, engine: Engine) -> Matched:
+    """For `Music` as JSON. A guest's page and their party's queue both need it, again and again."""
     return match(msgspec.json.decode(music, type=Music), engine.catalog)
 
 

@@ -4,11 +4,13 @@ from flask import request
 from wtforms import BooleanField
 
 from app.errors import SegueError
-from app.intake.matching import match
+from app.intake.matching import Matched
 from app.intake.reading import unknown_ids, with_looked_up
 from app.intake.rows import Music
+from app.parties.queueing import stored_match
 from app.recommending.editing import combined, settled, without_rows
 from app.recommending.guessing import with_guesses
+from app.site.tables import to_json
 from app.web.context import engine, site
 from app.web.forms import MusicFields, PageForm, given_playlist
 
@@ -32,13 +34,17 @@ class OwnMusicForm(PageForm, MusicFields):
 
 def own_music_view(music: Music) -> dict[str, object]:
     """What the macros `own_music` and `open_questions` show."""
-    catalog = engine().catalog
-    return {"matched": match(music, catalog), "playlists": music.playlists, "unknown": len(unknown_ids(music, catalog))}
+    unknown = len(unknown_ids(music, engine().catalog))
+    return {"matched": _matched(music), "playlists": music.playlists, "unknown": unknown}
 
 
 def what_is_missing(music: Music) -> str:
     """A sentence that names the rows which were not found, or nothing."""
-    rows = [found.row for found in match(music, engine().catalog).rows if found.row.artist and not found.by]
+    rows = [found.row for found in _matched(music).rows if found.row.artist and not found.by]
     names = ", ".join(f"“{(row.title or row.artist or '')[:40]}”" for row in rows[:_NAMED])
     more = f" and {len(rows) - _NAMED:,} more" if rows[_NAMED:] else ""
     return f" Not in the library: {names}{more}." if rows else ""
+
+
+def _matched(music: Music) -> Matched:
+    return stored_match(to_json(music), engine())

@@ -102,7 +102,8 @@ def request_song(party_id: str) -> ResponseReturnValue:
             request.form.get("song", ""), site().parties.get(party_id).state.plan.filters, engine(), site().settings
         )
         site().parties.change(party_id, lambda state: state.unlocked().requesting(track, me.id))
-        flash(f"“{track.title}” by {track.artist} will take your next turn.")
+        when = "" if me.present else ", once the host has marked you as present"
+        flash(f"“{track.title}” by {track.artist} will take your next turn{when}.")
     except SegueError as error:
         flash(error.message, "error")
     return _back(party_id)

@@ -6,6 +6,7 @@ from flask import Flask, g
 
 from app.intake.matching import RowMatch
 from app.library.catalog import Named
+from app.library.names import plain_title
 from app.recommending.continuing import STARTER_NOTICE
 from app.recommending.results import MAX_COUNT
 from app.web import charts
@@ -46,6 +47,7 @@ def add_helpers(app: Flask) -> None:
         day=lambda moment: f"{moment.day} {moment:%b %Y}",
         as_fields=lambda track: {"artist": track.artist, "title": track.title, "id": track.spotify_id},
         given=_given,
+        plain_title=plain_title,
         listen_url=_listen_url,
     )
 

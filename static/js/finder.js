@@ -56,8 +56,11 @@ export function addFinder(finder) {
   });
   input.addEventListener("blur", () => render([]));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus, and so the list
-  asYouType(input, "/api/v1/songs", (text) => document.activeElement === input && render([...JSON.parse(text).songs, ...asTyped()]));
-  input.form.addEventListener("submit", () => asTyped().forEach(choose));
+  asYouType(input, "/api/v1/songs", (text) => document.activeElement === input && render(input.value ? [...JSON.parse(text).songs, ...asTyped()] : []));
+  input.form.addEventListener("submit", () => {
+    asTyped().forEach(choose);
+    render([]);
+  });
 
   Object.assign(input, { role: "combobox", ariaExpanded: false, ariaAutoComplete: "list" });
   input.setAttribute("aria-controls", list.id);

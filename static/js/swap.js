@@ -4,7 +4,11 @@ const CONTROLS = "main :is(a, button, input:not([type=hidden]), select, textarea
 const all = (selector) => [...document.querySelectorAll(selector)];
 const nameOf = (control) => control.id || control.ariaLabel || control.value || control.textContent;
 
-export const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
+export function parsePage(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const unused of page.querySelectorAll("noscript")) unused.remove();
+  return page;
+}
 
 // Each part takes the place of the element with its id.
 export function swap(parts) {

@@ -16,6 +16,18 @@ from tests.standins import Song, SpotifyStandIn
 
 AXE = Path(os.environ.get("SEGUE_TEST_AXE", Path(sys.prefix) / "axe/node_modules/axe-core/axe.min.js"))
 
+# Text wraps anywhere, so a squeezed column never overflows. It breaks its words instead.
+BROKEN_WORDS = """
+[...document.querySelectorAll("h1, h2, h3, .title")].flatMap((heading) => [...heading.childNodes])
+  .filter((node) => node instanceof Text)
+  .flatMap((node) => [...node.data.matchAll(/[a-z]+/gi)].filter((word) => {
+    const range = new Range();
+    range.setStart(node, word.index);
+    range.setEnd(node, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String))
+"""
+
 
 @pytest.fixture(scope="module")
 def spotify():
@@ -185,6 +197,7 @@ def test_every_page_fits_the_screen_and_axe_finds_no_serious_fault(new_page, url
                 (page.url, f["id"], f["nodes"][0]["html"]) for f in found if f["impact"] in ("serious", "critical")
             )
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+            faults.extend((page.url, "broken word", word) for word in page.evaluate(BROKEN_WORDS))
             assert (
                 page.evaluate("new Set([...document.querySelectorAll('.top nav a')].map(a => a.offsetTop)).size") == 1
             )

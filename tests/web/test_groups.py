@@ -32,6 +32,11 @@ def test_the_example_group_needs_one_click(visitor):
     assert (len(page.tracks), len(page.texts(".bars dt"))) == (5, 3)
 
 
+def test_a_large_groups_ranks_are_folded_away(visitor):
+    page = visitor.get("/group").press("Make the playlist", user_ids=" ".join(f"fan-jazz-{n}" for n in range(7)))
+    assert len(page.soup.select("details:not([open]) .ranks li")) == 5 * 7
+
+
 def test_more_picks_stay_with_the_strategy_shown_and_go_with_the_list(app, visitor):
     first = visitor.get("/group").press("Try an example group")
     page = first.follow("Least misery").press("More picks")

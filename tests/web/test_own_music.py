@@ -85,3 +85,9 @@ def test_songs_that_the_library_lacks_are_named_at_once(visitor, keep):
 @each_keeper
 def test_a_title_alone_is_taken_as_the_song(visitor, keep):
     assert keep(visitor, text=TECHNO.title).texts(".scrolling .check") == [f"{TECHNO.artist} – {TECHNO.title}"]
+
+
+def test_a_guests_music_is_not_matched_again_for_each_page(visitor, monkeypatch):
+    page = as_guest(visitor, file=two_playlists())
+    monkeypatch.setattr("app.intake.matching._Matcher", None)
+    assert "is out" in page.press("Veto").text

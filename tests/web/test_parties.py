@@ -106,6 +106,12 @@ def test_a_request_takes_the_guests_next_turn(party, strategy):
     assert "was not found" in guests[0].press("Request", song="qqqq").error
 
 
+def test_a_guest_who_is_away_is_told_why_their_request_waits(party):
+    guest = party.join("A", "jazz")
+    party.hosting.press("Save who is present", present=[])
+    assert "once the host has marked you as present" in guest.press("Request", song="A Band - A Song").text
+
+
 def test_played_songs_stay_put_and_the_rest_makes_up_for_a_latecomer(party):
     party.join("Early", "jazz")
     planned = party.up_next()
