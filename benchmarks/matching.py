@@ -1,6 +1,6 @@
-"""How well and how fast typed names find their songs: python -m benchmarks.matching CATALOG_FOLDER
+"""How well and how fast typed names find their songs: python -m benchmarks.matching HOME
 
-Songs are drawn from a saved catalog, changed as listeners and exporters change them, and given as lines. An absent
+Songs are drawn from a trained home, changed as listeners and exporters change them, and given as lines. An absent
 song is one that is hidden from the catalog while its artist's other songs stay: the likeliest wrong matches.
 """
 
@@ -16,11 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
+from app.engine import Engines
 from app.intake.lines import row_from_line
 from app.intake.matching import match
 from app.intake.rows import Music, one_line
 from app.library.catalog import Catalog, Named
-from models import store
+from app.settings import Settings
 from models.arrays import Lookup, Texts
 
 Change = Callable[[str, str, random.Random], str | None]  # a line, or None if the change does not apply to the song
@@ -119,10 +120,11 @@ def seconds_to_match(lines: list[str], catalog: Catalog) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("catalog", type=Path, help="a folder saved by models.store.save")
+    parser.add_argument("home", type=Path)
     parser.add_argument("--songs", type=int, default=1000, help="for each change")
     arguments = parser.parse_args()
-    catalog, rng = store.load(Catalog, arguments.catalog), random.Random(0)
+    settings = Settings(home=arguments.home)
+    catalog, rng = Engines(settings).current().catalog, random.Random(0)
     tracks = catalog.song_tracks.tolist()
     songs = [(song, catalog.named(track)) for song, track in enumerate(tracks) if catalog.data.named[track]]
     title_keys = list(catalog.title_keys)
@@ -142,11 +144,11 @@ def main() -> None:
     print(f"| **all** | {totals[0]:,} | {totals[1] / totals[0]:.2%} | {totals[2] / totals[0]:.2%} |\n")
 
     mixed = dict(rng.sample(everything, min(1000, len(everything))))
-    fresh = store.load(Catalog, arguments.catalog)
+    fresh = Engines(settings).current().catalog
     absent = hiding(fresh, list(mixed.values()), title_keys)
     strangers = [f"{song.title} - {song.artist[::-1]}" for _, song in songs[: len(mixed)]]
     for label, names, library in (
-        ("known songs, first call in a process", list(mixed), fresh),
+        ("known songs, first call on a bundle", list(mixed), fresh),
         ("known songs", list(mixed), fresh),
         ("absent songs", list(mixed), absent),
         ("unknown artists", strangers, fresh),

@@ -13,6 +13,7 @@ from app.intake.limits import MAX_UPLOAD_BYTES
 from app.intake.reading import read_file, read_text, with_looked_up
 from app.intake.rows import Music
 from app.library.catalog import Catalog
+from app.recommending.editing import chosen_part
 from app.recommending.results import MAX_COUNT
 from app.settings import Settings
 from models.picking import MAX_PER_ARTIST
@@ -53,6 +54,5 @@ def read_input(given: str, options: Namespace, catalog: Catalog, settings: Setti
         raise SegueError("no_such_file", f"There is no file called {given}.")
     else:
         music = read_text(given, catalog, settings)
-    if options.playlist:
-        music = music.only(options.playlist)
+    music = chosen_part(music, options.playlist or None)
     return with_looked_up(music, catalog, settings) if options.look_up else music

@@ -15,7 +15,7 @@ _GUEST_MARK = re.compile(r"[fF](?:[tT]|[eE][aA][tT])")
 _SAME_RECORDING = re.compile(
     r"(?:(?:\d{4}|re ?master\w*|digital(?:ly)?|version|edition|edit|edited|radio|single|album|lp|original|main|mix|"
     r"mono|stereo|explicit|clean|dirty|bonus|track|deluxe|anniversary|\d+th|\d+ ?bit)(?: |$))+"
-    r"|(?:feat|ft|featuring|from) .*"
+    r"|(?:feat|ft|featuring|from|prod|produced by) .*"
 )
 _WITH_GUEST = re.compile(r"with (?!(?:you|me|my|your|love|a|an|the|or|us|it|him|her)\b).*")
 

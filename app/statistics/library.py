@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from statistics import mode
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,10 +61,8 @@ def _top(counts: Ints, limit: int) -> list[int]:
 
 def _bands(values: Ints, lowest: list[int]) -> list[Tally]:
     """How many values lie from each of `lowest` up to the next."""
-    labels = [f"{low}–{high - 1}" if high > low + 1 else str(low) for low, high in pairwise(lowest)] + [
-        f"{lowest[-1]}+"
-    ]
-    return _tallies(labels, np.histogram(values, [*lowest, np.inf])[0]) if len(values) else []
+    labels = [f"{low}–{high - 1}" if high > low + 1 else str(low) for low, high in pairwise(lowest)]
+    return _tallies([*labels, f"{lowest[-1]}+"], np.histogram(values, [*lowest, np.inf])[0]) if len(values) else []
 
 
 def _tallies(labels: list[str], counts: ArrayLike) -> list[Tally]:
@@ -98,6 +97,8 @@ def _playlist_examples(catalog: Catalog, titles: list[str], common: list[str]) -
     data, examples = catalog.data, []
     for wanted in common[:EXAMPLES]:
         rows = [row for row, title in enumerate(titles) if title == wanted][:50]
+        usual = mode(data.titles[row] for row in rows)  # "Chill", and not "CHiLl"
+        rows = [row for row in rows if data.titles[row] == usual]
         row = max(
             rows, key=lambda r: (10 <= len(data.playlists[r]) <= 60, np.median(catalog.listings[data.playlists[r]]))
         )

@@ -69,9 +69,8 @@ def _examples_from_fold(data: Dataset, held_out: Ints) -> Examples:
 
 def _joined(examples: list[Examples]) -> Examples:
     """Row by row in memory, as training reads them."""
-    return np.concatenate([np.ascontiguousarray(table) for table, _ in examples]), np.concatenate(
-        [hits for _, hits in examples]
-    )
+    tables, hits = zip(*examples, strict=True)
+    return np.concatenate([np.ascontiguousarray(table) for table in tables]), np.concatenate(hits)
 
 
 def _examples_from(data: Dataset, index: Index, playlist: int) -> list[Examples]:

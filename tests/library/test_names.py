@@ -29,6 +29,7 @@ def test_spellings_of_one_artist_share_a_key(spellings):
         " (feat. Cher)",
         " ft. Cher - Radio Edit",
         " (with Cher)",
+        " (prod. by Cher)",
         ' - From "A Film"',
     ],
 )
