@@ -46,7 +46,7 @@ class Als(Model):
         def credit(track: int) -> Credit:
             target = self.embedding.song_vectors(self.data.track_song[[track]])[0]
             shares = np.zeros(len(query))
-            shares[kept] = self.embedding.seed_shares(taste, seeds, songs, target)
+            shares[kept] = self.embedding.seed_parts(taste, seeds, songs) @ target
             return Credit(shares, float(taste.vector @ target - shares.sum()))
 
         return ListedScores(self.data, query, self.tracks, by_item[self.items] * self.shares, credit)

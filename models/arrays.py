@@ -129,7 +129,9 @@ class Lookup:
         return pick(self.positions, places_in(self.digests, np.fromiter(map(digest, keys), np.int64)), -1)
 
     def get(self, key: str) -> int | None:
-        position = int(self.find([key])[0])
+        """As `find`, without the cost of making arrays for one key."""
+        place = self.digests.searchsorted(wanted := digest(key))
+        position = int(self.positions[place]) if place < len(self.digests) and self.digests[place] == wanted else -1
         return None if position < 0 else position
 
 
@@ -141,14 +143,14 @@ def places_in(ascending: Ints, wanted: Ints) -> Ints:
     """Where each of `wanted` stands in `ascending`, or -1."""
     if not len(ascending):
         return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
+    places = np.minimum(ascending.searchsorted(wanted), len(ascending) - 1)
     return np.where(ascending[places] == wanted, places, -1)
 
 
 def pick(values: NDArray[Any], places: Ints, missing: float) -> NDArray[Any]:
     """`values[places]`, with `missing` where the place is -1."""
-    picked = np.full((len(places), *values.shape[1:]), missing, values.dtype)
-    picked[places >= 0] = values[places[places >= 0]]
+    picked = values.take(places, axis=0) if len(values) else np.empty((len(places), *values.shape[1:]), values.dtype)
+    picked[places < 0] = missing
     return picked
 
 

@@ -89,16 +89,16 @@ class Embedding:
     def blended_vectors(self, songs: Ints, artists: Ints) -> Floats:
         return blend(self.song_vectors(songs), self.artist_vectors(artists))
 
-    def seed_shares(self, taste: Taste, query: Query, songs: Ints, target: Floats) -> Floats:
-        """Split the product of `taste` and `target` among the seeds. An artist's part is shared by their seeds."""
-        parts = dict(zip(taste.items.tolist(), taste.amounts * (self.factors.items[taste.items] @ target), strict=True))
+    def seed_parts(self, taste: Taste, query: Query, songs: Ints) -> Floats:
+        """(seeds, factors): each seed's part of the taste's vector. An artist's part is shared by their seeds."""
+        amounts = dict(zip(taste.items.tolist(), taste.amounts.tolist(), strict=True))
         artists = pick(self.artist_item, query.artists, -1)
         _, seed_artist, seeds_each = np.unique(artists, return_inverse=True, return_counts=True)
         by_song, by_artist = (
-            np.array([parts.get(item, 0) for item in items.tolist()])
+            np.array([amounts.get(item, 0) for item in items.tolist()])[:, None] * self.factors.items[items]
             for items in (pick(self.song_item, songs, -1), artists)
         )
-        return by_song + by_artist / seeds_each[seed_artist]
+        return by_song + by_artist / seeds_each[seed_artist, None]
 
 
 def blend(songs: Floats, artists: Floats) -> Floats:

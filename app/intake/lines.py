@@ -51,7 +51,8 @@ def readings(line: str) -> tuple[Reading, ...]:
     dashes = _splits(DASH, line)
     found = [Reading(left, _unquoted(right), Style.ARTIST_FIRST) for left, right in dashes]
     found += [Reading(right, _unquoted(left), Style.TITLE_FIRST) for left, right in reversed(dashes)]
-    found += [Reading(right, _unquoted(left), Style.BY) for left, right in reversed(_splits(_BY, line))]
+    if " by " in line.lower():
+        found += [Reading(right, _unquoted(left), Style.BY) for left, right in reversed(_splits(_BY, line))]
     if not dashes and (quoted := _QUOTED_TITLE.fullmatch(line)):
         found.append(Reading(quoted[1] or quoted[3], quoted[2] or quoted[4], Style.ARTIST_FIRST))
     return tuple(found)

@@ -95,11 +95,13 @@ def _side_by_side(line: str, catalog: Catalog) -> list[str]:
 def _split_heading(lines: list[str], catalog: Catalog) -> tuple[str, list[str]]:
     """The list's title, if it has one, and the lines below its heading."""
     below = lines[1:50]
-    songs_follow = len(below) > 1 and sum(map(_is_song, below)) >= max(2, 0.75 * len(below) - _HEADING_LINES)
+
+    def songs_follow() -> bool:
+        return sum(map(_is_song, below)) >= max(2, 0.75 * len(below) - _HEADING_LINES)
 
     def is_title(line: str) -> bool:
         plain = not _is_song(line) and without_marker(line) == line and not _artists_in(line, catalog)
-        return line.startswith("# ") or (songs_follow and plain and not _names_columns(line))
+        return line.startswith("# ") or (plain and not _names_columns(line) and songs_follow())
 
     heading = list(takewhile(lambda line: is_title(line) or _names_columns(line), lines[:-1][:_HEADING_LINES]))
     return next(filter(is_title, heading), "").strip("#:* "), lines[len(heading) :]

@@ -1,5 +1,6 @@
 """The application as a server starts it."""
 
+import gc
 import logging
 from threading import Thread
 
@@ -22,6 +23,7 @@ def ready_app(settings: Settings) -> Flask:
     threadpool_limits(1)  # workers share the cores already
     hit = engine.catalog.named((engine.catalog.listings * engine.catalog.data.named).argmax())
     continue_playlist(Music(rows_of([hit])), Wishes(), engine, portrait=True)
+    gc.freeze()  # collections then pass over all that is loaded, so they are short and leave its pages shared
     return app
 
 

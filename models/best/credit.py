@@ -17,6 +17,7 @@ class Attribution:
     near: Neighbourhood
     index: Index
     ties: Floats  # (seeds + 1, neighbours): each seed's part in each neighbour's likeness; last, the title's
+    factors: Floats  # (seeds + 1, factors): the same for the query's vector
 
     @classmethod
     def of(cls, seeds: Seeds, near: Neighbourhood, index: Index) -> Self:
@@ -27,7 +28,9 @@ class Attribution:
         overlap = (by_song + ARTIST_SHARE * by_artist) / index.norms[near.likeness.playlists]
         title = near.likeness.title**3 / (1 + len(seeds.query))
         ties = np.vstack([overlap / (overlap.sum(axis=0).max() + 1e-9), title])
-        return cls(seeds, near, index, ties / (ties.sum(axis=0) + 1e-9))
+        parts = index.embedding.seed_parts(near.taste, seeds.query, seeds.songs)
+        factors = np.vstack([parts, near.taste.vector - parts.sum(axis=0)])
+        return cls(seeds, near, index, ties / (ties.sum(axis=0) + 1e-9), factors)
 
     def shares(self, song: int) -> Floats:
         """The seeds' parts in the score of `song`, then the title's."""
@@ -36,9 +39,7 @@ class Attribution:
         voters = near.song_rows.rows_holding(near.song_slot[song])
         votes = near.weights[voters][:, [VOTES.index("blend"), VOTES.index("ridge")]].sum(axis=1)
         by_votes = self.ties[:, voters] @ votes
-        target = embedding.blended_vectors(songs, artists)[0]
-        by_factors = embedding.seed_shares(near.taste, seeds.query, seeds.songs, target)
-        by_factors = np.append(by_factors, near.taste.vector @ target - by_factors.sum())
+        by_factors = self.factors @ embedding.blended_vectors(songs, artists)[0]
         own_artist = np.append(seeds.query.artists == artists[0], artists[0] in seeds.titled_artists)
         parts = [np.maximum(part, 0) for part in (by_votes, by_factors, own_artist * 1.0)]
         return np.sum([part / (part.sum() + 1e-9) for part in parts], axis=0)
@@ -48,7 +49,7 @@ def _ties(labels: Ints, tally: Tally, strengths: Floats, rows: Ragged, slot_of: 
     """(seeds, neighbours): a label's strength, shared among its seeds, wherever a neighbour has that label."""
     place_of_slot = np.full(rows.values.max(initial=0) + 1, -1, np.int32)
     place_of_slot[slot_of[tally.labels]] = np.arange(len(tally.labels))
-    places = place_of_slot[rows.values]
+    places = place_of_slot.take(rows.values)
     entries = np.flatnonzero(places >= 0)
     ties = np.zeros((len(tally.labels), len(rows)), np.float32)
     ties[places[entries], np.searchsorted(rows.starts, entries, "right") - 1] = 1
