@@ -20,7 +20,7 @@ from app.recommending.portrait import with_portrait
 from app.recommending.results import Pick, Recognition, Result, Wishes
 from models.arrays import Bools
 from models.base import Scores
-from models.picking import Rules, pick_tracks, without_songs
+from models.picking import Rules, Shortlist, pick_tracks, without_songs
 from models.registry import MODELS
 from models.text import digest
 
@@ -36,7 +36,7 @@ def continue_playlist(
     """`kept` are earlier picks that stay at the top of the list. `portrait` also describes the listener's own music."""
     music = as_meant(music, wishes, engine)
     matched = _listen(music, wishes, engine.catalog)
-    result = _answer(matched, music, wishes, engine, [pick for pick in kept if pick.because != WILD_CARD])
+    result = _answer(matched, music, wishes, engine, kept)
     return with_portrait(result, matched.query, engine) if portrait else result
 
 
@@ -67,8 +67,9 @@ def _answer(matched: Matched, music: Music, wishes: Wishes, engine: Engine, kept
         catalog.listings,
         _leanings(wishes, engine, opinion.model),
     )
-    picks, chosen = list(kept), tuple(catalog.known([pick.track for pick in kept]).tolist())
-    rules = replace(rules, count=wishes.count - len(kept) + len(chosen))
+    picks = [pick for pick in kept if pick.because != WILD_CARD]
+    chosen = tuple(catalog.known([pick.track for pick in kept]).tolist())
+    rules = replace(rules, count=wishes.count - len(picks) + len(chosen))
     recognition = _recognition(matched, music, catalog)
     notices = _notices(opinion, asked, recognition, music)
     for source in (opinion, opinion.instead(engine, "popular")):
@@ -85,9 +86,7 @@ def _answer(matched: Matched, music: Music, wishes: Wishes, engine: Engine, kept
     if len(picks) < wishes.count:
         notices.append(f"The library has only {len(picks)} songs that fit.")
     if wishes.wild_card:
-        picks += _wild_card(
-            matched, rules.allowed & without_songs(catalog.data, catalog.data.track_song[list(chosen)]), catalog
-        )
+        picks += [pick for pick in kept if pick.because == WILD_CARD] or _wild_card(matched, rules, chosen, catalog)
     notices += [STARTER_NOTICE] * engine.manifest.starter
     return Result(tuple(picks), tuple(notices), opinion.model, recognition)
 
@@ -110,11 +109,15 @@ def _allowed(matched: Matched, wishes: Wishes, catalog: Catalog) -> Bools:
     return allowed
 
 
-def _wild_card(matched: Matched, allowed: Bools, catalog: Catalog) -> list[Pick]:
-    """One track at random, but always the same for the same music."""
-    tracks = np.flatnonzero(allowed)
-    draw = digest(repr((matched.query.title, [row.named for row in matched.rows])))
-    return [Pick(catalog.named(tracks[draw % len(tracks)]), 0, WILD_CARD)] if len(tracks) else []
+def _wild_card(matched: Matched, rules: Rules, chosen: Iterable[int], catalog: Catalog) -> list[Pick]:
+    """One track at random, but always the same for the same music: the first from there on that the list can take."""
+    shortlist = Shortlist(catalog.data, rules.max_per_artist)
+    for track in chosen:
+        shortlist.add(track)
+    tracks = np.flatnonzero(rules.allowed)
+    draw = digest(repr((matched.query.title, [row.named for row in matched.rows]))) % len(rules.allowed)
+    drawn = next(filter(shortlist.accepts, map(int, np.roll(tracks, -np.searchsorted(tracks, draw)))), None)
+    return [] if drawn is None else [Pick(catalog.named(drawn), 0, WILD_CARD)]
 
 
 def _leanings(wishes: Wishes, engine: Engine, model: str) -> list[tuple[Scores, int]]:

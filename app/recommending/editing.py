@@ -8,6 +8,7 @@ from app.errors import SegueError
 from app.intake.limits import MAX_ROWS
 from app.intake.rows import Music, Row
 from app.library.catalog import Named
+from models.text import digest
 
 
 def combined(first: Music, second: Music) -> Music:
@@ -40,8 +41,13 @@ def settled(music: Music, playlist: str | None) -> Music:
     return _merged(chosen_part(music, playlist))
 
 
-def without_rows(music: Music, places: Collection[int]) -> Music:
-    return replace(music, rows=tuple(row for place, row in enumerate(music.rows) if place not in places), skipped=())
+def row_key(row: Row) -> str:
+    """Names a row in a form. Its place would not do: that moves when the form is sent twice, or from an older page."""
+    return str(digest(repr(_identity(row))))
+
+
+def without_rows(music: Music, keys: Collection[str]) -> Music:
+    return replace(music, rows=tuple(row for row in music.rows if row_key(row) not in keys), skipped=())
 
 
 def corrected(music: Music, wrong: Row, track: Named) -> Music:
@@ -60,4 +66,4 @@ def _merged(music: Music) -> Music:
 
 
 def _identity(row: Row) -> tuple[str | None, ...]:
-    return row.artist, row.title, row.spotify_id
+    return row.artist, row.title or row.isrc, row.spotify_id

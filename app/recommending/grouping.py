@@ -116,11 +116,13 @@ class Gathering:
         return tuple(satisfaction(self.pool, places).round(3).tolist())
 
     def notices(self) -> list[str]:
-        return [
-            f"The library knows none of the music of {person.name}, so popular songs stand in for their taste."
-            for person, opinion in zip(self.people, self.opinions, strict=True)
-            if opinion.refusal and opinion.model == "popular"
-        ]
+        notices = []
+        for person, opinion in zip(self.people, self.opinions, strict=True):
+            popular = opinion.model == "popular"
+            if (popular and opinion.refusal) or not any(row.by for row in person.matched.rows):
+                instead = "popular songs stand in" if popular else "its title or its sound stands in"
+                notices.append(f"The library knows none of the music of {person.name}, so {instead} for their taste.")
+        return notices
 
 
 def recommend_for_group(

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from app.errors import SegueError
 from app.library.catalog import Named
+from app.library.names import artist_key
 from app.recommending.results import Pick, Wishes
 
 MAX_REMARKS = 300
@@ -32,8 +33,8 @@ def with_verdict(wishes: Wishes, verdict: str, track: Named) -> tuple[Wishes, st
 
 def still_standing(picks: Sequence[Pick], wishes: Wishes, verdict: str) -> list[Pick]:
     """Liked songs stay on the list, and hiding one leaves the others where they are."""
-    unwanted = wishes.hidden + wishes.disliked
-    wanted = (pick for pick in picks if pick.track not in unwanted and pick.track.artist not in wishes.hidden_artists)
+    unwanted, artists = wishes.hidden + wishes.disliked, set(map(artist_key, wishes.hidden_artists))
+    wanted = (pick for pick in picks if pick.track not in unwanted and artist_key(pick.track.artist) not in artists)
     return [pick for pick in wanted if verdict.startswith("hide") or pick.track in wishes.liked]
 
 

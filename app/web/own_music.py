@@ -8,12 +8,13 @@ from app.intake.matching import Matched
 from app.intake.reading import unknown_ids, with_looked_up
 from app.intake.rows import Music
 from app.parties.queueing import stored_match
-from app.recommending.editing import combined, settled, without_rows
+from app.recommending.editing import combined, row_key, settled, without_rows
 from app.recommending.guessing import with_guesses
 from app.site.tables import to_json
 from app.web.context import engine, site
 from app.web.forms import MusicFields, PageForm, given_playlist
 
+_LISTED = 300  # of the rows, for removing
 _NAMED = 3  # of the rows that were not found
 
 
@@ -25,7 +26,7 @@ class OwnMusicForm(PageForm, MusicFields):
             return settled(before, given_playlist())
         if "look_up" in request.form:
             return with_looked_up(before, engine().catalog, site().settings)
-        kept = Music() if self.start_over.data else without_rows(before, set(request.form.getlist("remove", int)))
+        kept = Music() if self.start_over.data else without_rows(before, set(request.form.getlist("remove")))
         music = combined(kept, with_guesses(self.music(), engine()))
         if not music.rows:
             raise SegueError("no_music", "Add at least one song or artist.")
@@ -35,7 +36,8 @@ class OwnMusicForm(PageForm, MusicFields):
 def own_music_view(music: Music) -> dict[str, object]:
     """What the macros `own_music` and `open_questions` show."""
     unknown = len(unknown_ids(music, engine().catalog))
-    return {"matched": _matched(music), "playlists": music.playlists, "unknown": unknown}
+    keys = [row_key(row) for row in music.rows[:_LISTED]]
+    return {"matched": _matched(music), "row_keys": keys, "playlists": music.playlists, "unknown": unknown}
 
 
 def what_is_missing(music: Music) -> str:

@@ -59,7 +59,9 @@ def _on_starter() -> bool:
 def _given(found: RowMatch) -> str:
     """A row in the listener's own words, or for a bare id, in the library's."""
     names = found.row if found.row.artist or found.row.title else found.named
-    return " – ".join(filter(None, [names.artist, names.title])) if names else f"spotify:track:{found.row.spotify_id}"
+    if names:
+        return " – ".join(filter(None, [names.artist, names.title]))
+    return f"spotify:track:{found.row.spotify_id}" if found.row.spotify_id else found.row.isrc or ""
 
 
 def _listen_url(track: Named) -> str:

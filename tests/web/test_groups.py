@@ -63,6 +63,8 @@ def test_unknown_ids_and_unmatched_members_are_named(visitor):
     assert page.value("#user_ids") == "fan-jazz-0, ghost, phantom"
     page = page.press("Make the playlist", user_ids="fan-jazz-0", **members({"member": "Q", "text": "Zzz - Zzz"}))
     assert "knows none of the music of Q" in page.text
+    titled = members({"member": "T", "text": "#EXTM3U\n#PLAYLIST:metal\n#EXTINF:1,Zzz - Zzz\nzzz.mp3"})
+    assert "knows none of the music of T" in visitor.get("/group").press("Make the playlist", **titled).text
 
 
 def test_a_profile_is_used_by_id_changed_by_its_link_and_never_listed(app_on_each_database):
@@ -78,11 +80,9 @@ def test_a_profile_is_used_by_id_changed_by_its_link_and_never_listed(app_on_eac
     assert "taken" in friend.get("/profile").press("Save", user_id="night.owl", text="x").error
     assert "taken" in friend.get("/profile").press("Save", user_id="fan-jazz-0", text="x").error
 
-    profile = (
-        owner.get("/mine")
-        .follow("night.owl")
-        .press("Save", remove=["0", "1"], text=planted.hits_of("metal", 1)[0].line)
-    )
+    profile = owner.get("/mine").follow("night.owl")
+    both = [box["value"] for box in profile.soup.select("[name=remove]")]
+    profile = profile.press("Save", remove=both, text=planted.hits_of("metal", 1)[0].line)
     assert genres(friends_group()) == ["metal"] * 5
     assert "at least one song" in profile.press("Save", start_over="y").error
     profile.press("Yes, delete")

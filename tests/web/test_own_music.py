@@ -47,6 +47,19 @@ def test_choosing_all_of_them_ends_the_question(visitor, keep):
     assert (kept(page), page.texts("#playlist")) == (["jazz"] * 3 + ["metal"] * 3, [])
 
 
+@each_keeper
+def test_sending_a_removal_twice_removes_one_song(visitor, keep):
+    page = keep(visitor, text=planted.lines([planted.hits_of(genre, 1)[0] for genre in ("jazz", "metal", "techno")]))
+    for _ in range(2):
+        assert kept(page.press("Save", remove=page.value(".scrolling [name=remove]"))) == ["metal", "techno"]
+
+
+def test_rows_that_have_only_an_isrc_stay_apart(visitor):
+    table = f"Artist,Title,ISRC\n,,USAAA1700001\n,,USAAA1700002\n{TECHNO.artist},{TECHNO.title},\n"
+    report = visitor.paste(file=(io.BytesIO(table.encode()), "list.csv")).follow("See each one")
+    assert report.texts(".report strong")[:2] == ["USAAA1700001", "USAAA1700002"]
+
+
 def test_on_the_first_page_typed_songs_outlast_the_choice(visitor):
     typed = planted.lines([TECHNO, planted.hits_of("jazz", 1)[0]])
     page = visitor.paste(typed, file=two_playlists()).press("Choose", playlist="metal")
