@@ -11,6 +11,7 @@ from app.engine import Engine
 from app.intake.matching import Matched, match
 from app.intake.rows import Music
 from app.parties.state import MAX_SONGS, Entry, Guest, Party, Queue, Request, State
+from app.recommending.filters import LAPSED_NOTICE
 from app.recommending.grouping import Gathering, GroupWishes
 from app.recommending.members import Person
 from app.site.parties import Parties
@@ -42,6 +43,15 @@ def with_queue(party_id: str, parties: Parties, engine: Engine) -> tuple[Party, 
     return party, queue
 
 
+def start_next_song(party_id: str, played: int, parties: Parties, engine: Engine) -> None:
+    """The one after `played` songs. If a veto or a departure comes in between, the queue is worked out again."""
+    while True:
+        party, queue = with_queue(party_id, parties, engine)
+        if len(party.state.played) != played or not queue.entries:
+            return
+        parties.change(party_id, lambda state: state.advanced(played))
+
+
 @lru_cache(maxsize=64)
 def stored_match(music: str, engine: Engine) -> Matched:
     """For `Music` as JSON. A guest's page and their party's queue both need it, again and again."""
@@ -58,7 +68,8 @@ class _Planner:
         fixed = [entry.track for entry in state.played] + [request.track for request in self._waiting]
         barred = self._catalog.known(fixed + [removal.track for removal in state.removals])
         per_artist = max(2, count // 12)
-        wishes = GroupWishes(plan.strategy, count, plan.familiar, per_artist, filters=plan.filters)
+        filters = plan.filters.within(engine.statistics.coverage)
+        wishes = GroupWishes(plan.strategy, count, plan.familiar, per_artist, filters=filters)
         self._gathering = Gathering.of(people, wishes, engine, barred, self._catalog.known(fixed))
         self._list = self._gathering.new_list(plan.strategy)
 
@@ -68,13 +79,14 @@ class _Planner:
             self._count_in(entry)
         while self._waiting or not self._full(entries):
             place = None if self._full(entries) else self._list.best_next()
-            if request := self._due(place, len(entries)):
+            if request := self._due(place, entries):
                 entries.append(self._granted(request))
             elif place is not None:
                 entries.append(self._picked(place))
             else:
                 break
         notices = self._gathering.notices() + ["No more songs fit the filters."] * (not self._full(entries))
+        notices += [LAPSED_NOTICE] * (self._gathering.wishes.filters != self._state.plan.filters)
         served = dict(zip(self._number, self._gathering.served(self._list.places), strict=True))
         return Queue(self._flowing(entries), served, tuple(notices))
 
@@ -84,13 +96,15 @@ class _Planner:
             return len(entries) >= plan.length
         return sum(entry.seconds for entry in entries) >= plan.length * 60 - USUAL_SECONDS / 2
 
-    def _due(self, place: int | None, position: int) -> Request | None:
-        """The request of the guest whose turn it is, or one that has waited for a whole round."""
-        turn = None if place is None else self._list.keenest(place)
-        first_of_each = {request.by: request for request in reversed(self._waiting)}.values()
-        for request in sorted(first_of_each, key=self._waiting.index):
-            rounds = 1 + [r for r in self._state.requests if r.by == request.by].index(request)
-            if turn in (None, self._number[request.by]) or position >= request.after + rounds * len(self._guests) - 1:
+    def _due(self, place: int | None, entries: list[Entry]) -> Request | None:
+        """The request of the guest whose turn it is, or one that has waited for a round. A guest gets one a round."""
+        if place is None:
+            return next(iter(self._waiting), None)
+        turn, others = self._list.keenest(place), len(self._guests) - 1
+        just_had = {entry.requested_by for entry in entries[::-1][:others]}
+        for request in self._waiting:
+            its_time = turn == self._number[request.by] or len(entries) >= request.after + others
+            if its_time and request.by not in just_had:
                 return request
         return None
 
@@ -105,7 +119,8 @@ class _Planner:
     def _picked(self, place: int) -> Entry:
         self._list.add(place)
         chosen = self._gathering.pick(place)
-        serves = tuple(self._guests[member].id for member in chosen.serves)
+        owners = np.flatnonzero(self._gathering.pool.owned[:, place]).tolist()
+        serves = tuple(self._guests[member].id for member in dict.fromkeys([*chosen.serves, *owners]))
         return Entry(chosen.track, chosen.because, self._seconds(self._gathering.pool.tracks[place]), serves)
 
     def _count_in(self, entry: Entry) -> None:

@@ -1,11 +1,14 @@
 """Turning what a guest typed into the song that they are asking for."""
 
+from msgspec.structs import replace
+
 from app.engine import Engine
 from app.errors import SegueError
 from app.intake.matching import RowMatch, match
 from app.intake.reading import read_text
 from app.intake.rows import Row, tidy
-from app.library.catalog import Named
+from app.library.catalog import Catalog, Named
+from app.parties.state import State
 from app.recommending.filters import Filters
 from app.settings import Settings
 
@@ -25,3 +28,11 @@ def requested_track(text: str, filters: Filters, engine: Engine, settings: Setti
     if found.row.artist and found.row.title:
         return Named(found.row.artist, found.row.title, found.row.spotify_id)
     raise SegueError("no_such_song", "That song was not found. Type it as “Artist - Title”.", 404)
+
+
+def without_refused_requests(state: State, catalog: Catalog) -> State:
+    """The host may rule out explicit lyrics after a song that has them was requested."""
+    if not state.plan.filters.clean:
+        return state
+    kept = (request for request in state.requests if 1 not in catalog.explicit[catalog.known([request.track])])
+    return replace(state, requests=tuple(kept), queue=None)

@@ -39,7 +39,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     track: Named
     because: str
     seconds: int
-    serves: tuple[str, ...] = ()  # guests' ids
+    serves: tuple[str, ...] = ()  # the ids of the guests whom it suits, or who named it
     requested_by: str | None = None
 
 
@@ -108,16 +108,19 @@ class State(Struct, frozen=True):
         return replace(self, requests=(*self.requests, Request(track, by, len(self.played))), queue=None)
 
     def without_guest(self, guest: str) -> "State":
+        """Songs played for them stay, but lose their reasons, which name the guest and their music."""
         requests = tuple(request for request in self.requests if request.by != guest)
-        return replace(self, requests=requests, removals=tuple(r for r in self.removals if r.by != guest), queue=None)
+        removals = tuple(removal for removal in self.removals if removal.by != guest)
+        played = tuple(Entry(e.track, "", e.seconds) if guest in e.serves else e for e in self.played)
+        return replace(self, played=played, requests=requests, removals=removals, queue=None)
 
-    def advanced(self, played: int, queue: Queue) -> "State":
-        """Start the next song of `queue`, unless the count of `played` songs shows that this has been done already."""
-        if played != len(self.played) or not queue.entries:
+    def advanced(self, played: int) -> "State":
+        """Start the next song, unless the queue is outdated, or the count of `played` songs shows that it has begun."""
+        if played != len(self.played) or self.queue is None or not self.queue.entries:
             return self
-        entry, *rest = queue.entries
+        entry, *rest = self.queue.entries
         requests = tuple(request for request in self.requests if not same_song(request.track, entry.track))
-        remaining = replace(queue, entries=tuple(rest)) if self.queue == queue else None
+        remaining = replace(self.queue, entries=tuple(rest))
         return replace(self, played=(*self.played, entry), requests=requests, queue=remaining)
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from app.errors import SegueError
 from app.library.catalog import Catalog
@@ -14,6 +15,7 @@ from models.audio import COLUMN
 Mood = Literal["sad", "hype", "chill", "romantic", "party"]
 Ranges = dict[str, tuple[float, float]]
 
+LAPSED_NOTICE = "The library no longer has the data for one or more of the filters, so those are off."
 MAX_TEMPO = 300
 MOODS: dict[Mood, Ranges] = {
     "sad": {"valence": (0, 0.33), "energy": (0, 0.58), "speechiness": (0, 0.15)},
@@ -52,6 +54,12 @@ class Filters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         for data, (used, present) in needs.items():
             if used and not present:
                 raise SegueError("filter_unavailable", f"This library lacks the {data} that the filter needs.")
+
+    def within(self, coverage: Coverage) -> "Filters":
+        """Those that can still be applied. Stored filters may have been chosen under another library."""
+        by_sound = self if coverage.audio else Filters()
+        decade = self.decade if coverage.decades else None
+        return replace(by_sound, decade=decade, clean=self.clean and coverage.explicit)
 
     def passing(self, catalog: Catalog) -> Bools:
         allowed = catalog.data.named.copy()

@@ -60,7 +60,8 @@ class Parties:
     def change(self, party_id: str, change: Callable[[State], State]) -> None:
         with self._site.writing() as connection:
             party = _read(connection, parties.c.id == party_id)
-            _write(connection, party, change(party.state))
+            if (state := change(party.state)) != party.state:
+                _write(connection, party, state)
 
     def remember_queue(self, party: Party, queue: Queue) -> None:
         """Keep a queue, unless the party changed while it was being worked out."""

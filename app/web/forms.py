@@ -110,7 +110,7 @@ class FilterFields(Form):
 
 
 def filter_values(filters: Filters) -> dict[str, Any]:
-    return msgspec.to_builtins(filters)
+    return msgspec.to_builtins(filters.within(engine().statistics.coverage))
 
 
 def given_playlist() -> str | None:

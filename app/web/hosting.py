@@ -6,7 +6,8 @@ from msgspec.structs import asdict
 from wtforms import IntegerField, IntegerRangeField, SelectField
 from wtforms.validators import NumberRange, ValidationError
 
-from app.parties.queueing import with_queue
+from app.parties.queueing import start_next_song
+from app.parties.requesting import without_refused_requests
 from app.parties.state import MAX_MINUTES, MAX_SONGS, Plan
 from app.web.context import browser, engine, site
 from app.web.errors import page, shown_on_the_page
@@ -65,8 +66,8 @@ def show(party_id: str) -> ResponseReturnValue:
     if request.method == "POST":
         with shown_on_the_page():
             form.check()
-            chosen = form.plan()
-            site().parties.change(party_id, lambda state: state.planned(chosen))
+            chosen, catalog = form.plan(), engine().catalog
+            site().parties.change(party_id, lambda state: without_refused_requests(state.planned(chosen), catalog))
             return _back(party_id)
     coverage = engine().statistics.coverage
     return page("parties/host.html", form=form, coverage=coverage, **party_view(party_id, "host"))
@@ -79,9 +80,7 @@ def screen(party_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/p/<key:party_id>/advance")
 def advance(party_id: str) -> ResponseReturnValue:
-    _, queue = with_queue(party_id, site().parties, engine())
-    played = request.form.get("played", -1, int)
-    site().parties.change(party_id, lambda state: state.advanced(played, queue))
+    start_next_song(party_id, request.form.get("played", -1, int), site().parties, engine())
     return redirect(url_for(".screen", party_id=party_id), 303)
 
 

@@ -13,6 +13,7 @@ from app.intake.reading import with_looked_up
 from app.intake.rows import Music
 from app.library.catalog import Named
 from app.recommending.continuing import as_meant, continue_playlist
+from app.recommending.filters import LAPSED_NOTICE
 from app.recommending.guessing import guesses, with_guesses
 from app.recommending.results import MAX_COUNT, Pick, Wishes
 from app.recommending.steering import VERDICTS, remarks, still_standing, with_verdict, without_remark
@@ -45,6 +46,8 @@ def start_result(
     """Make and save a result, and go to it."""
     if wishes.model not in engine().models:  # it was chosen under another bundle
         wishes = replace(wishes, model=None)
+    if (filters := wishes.filters.within(engine().statistics.coverage)) != wishes.filters:
+        wishes, change = replace(wishes, filters=filters), f"{change} {LAPSED_NOTICE}".lstrip()
     result = continue_playlist(music, wishes, engine(), kept, portrait=True)
     guessed = tuple(track for _, track in guesses(music, engine()))
     body = Continuation(wishes, result, after.id if after else None, change, music.playlists, guessed)

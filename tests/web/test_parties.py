@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from app.site.parties import Parties
 from tests import planted
 from tests.web.visitor import Visitor
 
@@ -104,6 +105,58 @@ def test_a_request_takes_the_guests_next_turn(party, strategy):
     party.hosting.press("Update the playlist")
     assert (wish.artist, wish.title) not in party.up_next()
     assert "was not found" in guests[0].press("Request", song="qqqq").error
+
+
+def test_one_guests_requests_come_a_round_apart_however_often_the_list_changes(party):
+    guests = [party.join(genre, genre) for genre in ("jazz", "metal", "techno")]
+    party.hosting.press("Update the playlist", strategy="most-pleasure", length=9)
+    for number in range(3):
+        guests[0].press("Request", song=f"Some Band - Wish {number}")
+    heard = []
+    for _ in range(9):
+        heard.append(party.up_next()[0][0])
+        party.play(1)
+        party.hosting.press("Update the playlist")
+    first, second, third = (place for place, artist in enumerate(heard) if artist == "Some Band")
+    assert (first < 3, second - first, third - second) == (True, 3, 3)
+
+
+def test_ruling_out_explicit_lyrics_drops_the_requests_that_have_them(party):
+    guest = party.join("A", "jazz")
+    explicit, clean = planted.songs_of("metal")[:2]
+    for song in (explicit, clean):
+        guest.press("Request", song=song.line)
+    party.hosting.press("Update the playlist", clean="y")
+    assert party.up_next()[0] == (clean.artist, clean.title)
+    assert (explicit.artist, explicit.title) not in party.up_next()
+
+
+def test_a_song_vetoed_just_as_the_host_moves_on_is_not_played(party, monkeypatch):
+    guest = party.join("A", "jazz")
+    _, title = party.up_next()[0]
+    screen, change = party.host.get(f"{party.path}/screen"), Parties.change
+
+    def change_after_a_veto(*arguments):
+        monkeypatch.setattr(Parties, "change", change)
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(guest.press, f"Veto {title}").result()
+        change(*arguments)
+
+    monkeypatch.setattr(Parties, "change", change_after_a_veto)
+    assert screen.press("Play").texts("h1")[0] not in (title, "Scan to join")
+    assert len(party.up_next()) == 19
+
+
+def test_a_guest_who_leaves_is_no_longer_named_by_the_songs_played_for_them(party):
+    guest = party.join("Leaving Guest", "jazz")
+    party.join("B", "metal")
+    guest.press("Request", song="Some Band - Wish")
+    party.play(6)
+    played = party.hosting.follow("Text").html.splitlines()[:6]
+    guest.press("Yes, leave")
+    assert party.hosting.follow("Text").html.splitlines()[:6] == played
+    with party.app.extensions["segue"].store.reading() as connection:
+        assert "Leaving Guest" not in connection.exec_driver_sql("SELECT state FROM parties").scalar()
 
 
 def test_a_guest_who_is_away_is_told_why_their_request_waits(party):

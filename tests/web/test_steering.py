@@ -1,10 +1,16 @@
 import io
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from app.engine import Engine
 from app.library.catalog import Named
+from app.recommending.results import Pick, Wishes
+from app.recommending.steering import still_standing
 from app.settings import Settings
+from app.statistics.facts import Coverage
 from app.web import create_app
 from models.audio import COLUMN
 from tests import planted
@@ -77,6 +83,25 @@ def test_hiding_refills_the_list_and_can_be_undone(result):
     assert artist not in dict(result.press(f"Hide {artist}").press("Update the picks", count=100).tracks)
 
 
+def test_hiding_an_artist_hides_every_spelling():
+    picks = [Pick(Named(artist, "Song"), 0, "") for artist in ("MEDUZA", "Meduza feat. Goodboys", "Other")]
+    assert still_standing(picks, Wishes(hidden_artists=("Meduza",)), "hide-artist") == picks[2:]
+
+
+def test_a_wild_card_stays_until_it_is_hidden(visitor):
+    page = visitor.paste(planted.lines(JAZZ), wild_card="y")
+    wild = page.tracks[-1]
+    for label, count in (("More picks", 11), ("Hide this song", 6), (f"More like {wild[1]}", 6)):
+        tracks = page.press(label).tracks
+        assert (tracks[-1], len(set(tracks))) == (wild, count)
+    assert wild not in page.press(f"Less like {wild[1]}").tracks
+
+
+def test_a_wild_card_keeps_to_the_artist_cap(visitor):
+    page = visitor.paste(planted.lines(JAZZ), wild_card="y").press("Update", count=200)
+    assert max(Counter(artist for artist, _ in page.tracks).values()) == 2
+
+
 def test_more_and_less_like_this_shift_the_list(visitor):
     page = visitor.paste(planted.lines(planted.hits_of("jazz", 8) + planted.hits_of("metal", 1)), count=40)
     liked = songs(page)[-1]
@@ -146,6 +171,26 @@ def test_sound_filters_refill_the_list(result, engine, fields, feature, lowest, 
 def test_filters_that_nothing_passes_are_explained(result):
     assert "only 0 songs that fit" in result.press("Update", min_tempo=299).text
     assert "lowest tempo is above the highest" in result.press("Update", min_tempo=150, max_tempo=100).error
+
+
+def test_filters_lapse_when_a_new_library_lacks_their_data(visitor, result, engine, monkeypatch):
+    filters = {"decade": "1990", "min_tempo": 299, "mood": "sad"}
+    result = result.press("Update", **filters)
+    host = visitor.get("/party").press("Start", name="Late").press("Update the playlist", **filters)
+    monkeypatch.setattr(Engine, "statistics", replace(engine.statistics, coverage=Coverage(False, False, [])))
+
+    assert len(visitor.get(result.path).press("Update").tracks) == 5
+    guest = host.follow("Add your own").press("Join", name="A", text=JAZZ[0].line)
+    assert (len(guest.tracks), "no longer has the data" in guest.text) == (20, True)
+    host = visitor.get(host.path).press("Update the playlist")
+    assert (host.status, "no longer has the data" in host.text) == (200, False)
+
+
+def test_a_list_with_a_lapsed_filter_can_be_continued(result, engine, monkeypatch):
+    result = result.press("Update", decade="1990")
+    monkeypatch.setattr(Engine, "statistics", replace(engine.statistics, coverage=Coverage(True, True, [])))
+    more = result.press("More picks")
+    assert (len(more.tracks), "no longer has the data" in more.text) == (10, True)
 
 
 @pytest.mark.parametrize("label", ["Spotify links", "CSV", "Text", "M3U", "JSPF"])
