@@ -19,20 +19,27 @@ Predictor = Callable[[Ints, Ints], Floats]  # listeners and items to ratings
 SVD_GRID = {"lr_all": (0.005, 0.01, 0.02), "n_epochs": (20, 40)}
 _VALIDATIONS = 3  # each on a tenth of the ratings
 _SVD = partial(surprise.SVD, init_std_dev=0.05, reg_all=0.2, reg_bi=0.5, random_state=0)
-_UNTUNED = {
+_FIXED = {
     "normal": surprise.NormalPredictor,
     "knn": partial(surprise.KNNBasic, sim_options={"user_based": False}, verbose=False),
     "nmf": partial(surprise.NMF, random_state=0),
     "co-clustering": partial(surprise.CoClustering, random_state=0),
     "als baseline": partial(surprise.BaselineOnly, bsl_options={"method": "als"}, verbose=False),
     "svd": partial(surprise.SVD, random_state=0),
+    "knn with baselines": partial(
+        surprise.KNNBaseline,
+        min_k=4,  # with fewer neighbours, the baseline alone is the better guess
+        sim_options={"name": "pearson_baseline", "user_based": False},
+        bsl_options={"method": "als", "reg_u": 2, "reg_i": 30},
+        verbose=False,
+    ),
 }
-_BLENDED = ("nmf", "co-clustering")
+_BLENDED = ("knn with baselines", "nmf", "co-clustering")
 
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Tuned SVD, NMF and co-clustering. Each one's departure from the global mean is weighted, then all are added."""
+    """Tuned SVD and the `_BLENDED` models: a weighted sum of their departures from the global mean."""
 
     mean: float
     members: list[Predictor]
@@ -44,7 +51,7 @@ class Ensemble:
         folds = ratings.folds(10)[:_VALIDATIONS]
         grid = [partial(_SVD, **dict(zip(SVD_GRID, values, strict=True))) for values in product(*SVD_GRID.values())]
         tuned = min(grid, key=lambda svd: sum(rmse(_fit(svd, train), test) for train, test in folds))
-        makers = [tuned, *(_UNTUNED[name] for name in _BLENDED)]
+        makers = [tuned, *(_FIXED[name] for name in _BLENDED)]
         mean = float(ratings.values.mean())
         guesses = [[_fit(make, train)(test.listeners, test.items) for make in makers] for train, test in folds]
         wanted = np.concatenate([test.values for _, test in folds])
@@ -60,7 +67,7 @@ def fit_all(ratings: Ratings) -> dict[str, Predictor]:
     ensemble = Ensemble.fit(ratings)
     return {
         "global mean": lambda listeners, _: np.full(len(listeners), ensemble.mean),
-        **{name: _fit(make, ratings) for name, make in _UNTUNED.items()},
+        **{name: _fit(make, ratings) for name, make in _FIXED.items()},
         "tuned svd": ensemble.members[0],
         "ensemble": ensemble,
     }

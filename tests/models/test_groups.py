@@ -90,6 +90,7 @@ def test_the_ensemble_learns_who_plays_a_lot(engine):
     errors = {name: error.mean for name, error in engine.evaluation.rating_errors.items()}
     assert set(errors) >= {"normal", "global mean", "knn", "nmf", "co-clustering", "als baseline", "svd", "ensemble"}
     assert errors["ensemble"] < 0.8 * errors["global mean"] < 0.8 * errors["normal"]
+    assert errors["ensemble"] < 1.03 * min(errors.values())
 
 
 def test_the_group_ranker_puts_known_ratings_in(engine):
