@@ -35,7 +35,7 @@ class Store:
             url = make_url("sqlite://").set(database=str(path))
             options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
             self.engine = create_engine(url, connect_args=options, hide_parameters=True)
-            event.listen(self.engine, "connect", _set_up_sqlite)
+            event.listen(self.engine, "connect", self._set_up_sqlite)
         self._migrate()
 
     @contextmanager
@@ -68,6 +68,13 @@ class Store:
             cause = str(error.orig).strip().splitlines()[0].rstrip(".")
             raise SegueError("database", f"The {self.name} database could not be used: {cause}.", 503) from error
 
+    def _set_up_sqlite(self, connection: Any, _record: Any) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA journal_size_limit = 16000000")
+        connection.execute("PRAGMA foreign_keys = ON")
+        # What visitors delete is overwritten. A removed source is not, since that could mean writing gigabytes.
+        connection.execute(f"PRAGMA secure_delete = {'ON' if self.name == 'site' else 'FAST'}")
+
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
@@ -95,10 +102,3 @@ def _postgres_url(text: str) -> Any:
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise SegueError("settings", "SEGUE_DATABASE_URL must look like postgresql://user:password@host/database.")
     return url.set(drivername="postgresql+psycopg2")
-
-
-def _set_up_sqlite(connection: Any, _record: Any) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA journal_size_limit = 16000000")
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = FAST")

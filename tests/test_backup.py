@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import select
+from sqlalchemy import delete, insert, select
 
 from app.backup import STORES
 from app.database import Store
 from app.errors import SegueError
 from app.settings import Settings
+from app.site.tables import musics
 from app.web import create_app
 from tests import planted
 from tests.web.visitor import Visitor
@@ -70,6 +71,15 @@ def test_nothing_is_overwritten_unasked_or_by_a_damaged_backup(trained, segue, t
     assert contents(trained) == before
 
 
+def test_deleted_music_does_not_linger_in_the_file(tmp_path):
+    store = Store(Settings(home=tmp_path), "site")
+    for statement in (insert(musics).values(id="a", family="a", body="A private song. " * 9000), delete(musics)):
+        with store.writing() as connection:
+            connection.execute(statement)
+    store.engine.dispose()
+    assert b"private song" not in (tmp_path / "site.sqlite").read_bytes()
+
+
 def test_the_sites_migrations_make_its_tables(each_database):
     with Store(each_database, "site").reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "site_version"})
@@ -96,9 +106,10 @@ def test_what_release_0_1_stored_opens_whole(each_database, segue):
     pages = [
         visitor.get(f"/r/{row.id}") for row in sorted(contents(each_database)["results"], key=lambda r: r.created_at)
     ]
-    assert [(page.texts("h1"), len(page.tracks)) for page in pages] == [(["Café ☕"], 5)] * 4 + [
-        (["For a group of 1"], 5)
-    ]
+    titles = [*["Café ☕"] * 4, "For night.owl and A"]
+    assert [(page.texts("h1"), len(page.tracks)) for page in pages] == [([title], 5) for title in titles]
+    roster = site.results.roster(site.results.get(pages[4].path.removeprefix("/r/")))
+    assert (roster.user_ids, roster.brought[0].music.rows[0].title) == (("night.owl",), planted.SONGS[1].title)
     assert [text.split(" “")[0] for text in pages[3].texts("[name=remark]")] == ["More like", "Not"]
     assert len(pages[3].press("More picks").tracks) == 10
     assert [row.title for row in site.profiles.music_of("night.owl").rows] == [planted.SONGS[0].title]

@@ -42,8 +42,8 @@ class MemberNote(msgspec.Struct, frozen=True):
 
 class Group(msgspec.Struct, frozen=True, tag=True):
     result: GroupResult
-    wishes: GroupWishes = GroupWishes()
-    notes: tuple[MemberNote, ...] = ()  # per member
+    wishes: GroupWishes
+    notes: tuple[MemberNote, ...]  # per member
 
 
 @dataclass(frozen=True)
