@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from app.engine import Engine
+from app.errors import SegueError
 from app.intake.matching import Matched, match
 from app.intake.rows import Music
 from app.parties.state import MAX_SONGS, Entry, Guest, Party, Queue, Request, State
@@ -21,6 +22,7 @@ from models.groups.flow import flowing_order
 
 USUAL_SECONDS = 210  # for a track of unknown length
 _SHORT_SECONDS = 150
+_ATTEMPTS = 20  # to start a song while guests keep changing the party
 _REQUEST_CHANCE = 0.6  # how well a request serves its guest, whatever the model thinks of it
 
 _working = Lock()  # when a party changes, every guest's page asks for the new queue at once
@@ -45,11 +47,12 @@ def with_queue(party_id: str, parties: Parties, engine: Engine) -> tuple[Party, 
 
 def start_next_song(party_id: str, played: int, parties: Parties, engine: Engine) -> None:
     """The one after `played` songs. If a veto or a departure comes in between, the queue is worked out again."""
-    while True:
+    for _ in range(_ATTEMPTS):
         party, queue = with_queue(party_id, parties, engine)
         if len(party.state.played) != played or not queue.entries:
             return
         parties.change(party_id, lambda state: state.advanced(played))
+    raise SegueError("busy", "The party keeps changing. Press Next again.", 503)
 
 
 @lru_cache(maxsize=64)
