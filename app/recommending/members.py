@@ -1,5 +1,6 @@
 """The people in a group, and where their music comes from."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from models.arrays import distinct
 MAX_MEMBERS = 50
 MAX_NAME = 60
 _SHOWN_ID = 12
+_HASH = re.compile(r"[0-9a-f]{12,}$")
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def find_listeners(text: str, engine: Engine, limit: int = 6) -> list[FoundListe
     return [
         FoundListener(
             listeners.keys[row],
-            short_id(listeners.keys[row]),
+            _short_id(listeners.keys[row]),
             [catalog.artist_name(artist) for artist in listeners.top_artists[row] if artist >= 0],
         )
         for row in list(dict.fromkeys(rows))[:limit]
@@ -106,9 +108,15 @@ def check_group_size(size: int) -> None:
         raise SegueError("too_many_members", f"A group can have at most {MAX_MEMBERS} members.")
 
 
-def short_id(user_id: str) -> str:
+def _short_id(user_id: str) -> str:
     """The Taste Profile's IDs are 40 characters long."""
     return user_id if len(user_id) <= 2 * _SHOWN_ID else f"{user_id[:_SHOWN_ID]}…"
+
+
+def listener_name(user_id: str, favourite: str | None) -> str:
+    """Nobody can tell hashes apart in a list, so such a listener goes by their top artist."""
+    digits = _HASH.search(user_id)
+    return f"{favourite} fan {digits[0][:4]}" if digits and favourite else _short_id(user_id)
 
 
 def _by_id(user_id: str, engine: Engine, profile_music: Callable[[str], Music | None]) -> Person | None:
@@ -124,4 +132,6 @@ def _by_id(user_id: str, engine: Engine, profile_music: Callable[[str], Music | 
         RowMatch(Row(), "id", catalog.named(track) if catalog.data.named[track] else None, track, artist)
         for track, artist in zip(query.tracks.tolist(), query.artists.tolist(), strict=True)
     )
-    return Person(short_id(user_id), Matched(rows, query, np.arange(len(rows)), np.unique(query.songs(catalog.data))))
+    favourite = engine.listeners.top_artists[listener, 0]
+    name = listener_name(user_id, catalog.artist_name(favourite) if favourite >= 0 else None)
+    return Person(name, Matched(rows, query, np.arange(len(rows)), np.unique(query.songs(catalog.data))))

@@ -1,5 +1,6 @@
 import io
 
+from app.recommending.members import listener_name
 from tests import planted
 from tests.web.visitor import Visitor
 
@@ -30,6 +31,13 @@ def test_ids_and_own_music_mix_and_everyone_is_served(visitor):
 def test_the_example_group_needs_one_click(visitor):
     page = visitor.get("/group").press("Try an example group")
     assert (len(page.tracks), len(page.texts(".bars dt"))) == (5, 3)
+
+
+def test_a_listener_whose_id_is_a_hash_goes_by_their_top_artist():
+    assert listener_name("4c5b" + "0" * 36, "ABBA") == "ABBA fan 4c5b"
+    assert listener_name("lb-3f9a1c07b2e4", "ABBA") == "ABBA fan 3f9a"
+    assert listener_name("4c5b" + "0" * 36, None) == "4c5b00000000…"
+    assert listener_name("demo-001", "ABBA") == "demo-001"
 
 
 def test_a_large_groups_ranks_are_folded_away(visitor):
