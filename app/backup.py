@@ -28,8 +28,6 @@ def back_up(settings: Settings, path: Path, progress: Progress) -> None:
     """Safe while the site runs. Only the file's owner can read it, since it holds tokens and secret links."""
     if path.exists():
         raise SegueError("file_exists", f"{path} exists already. Choose another name, or remove it first.")
-    if not path.parent.is_dir():
-        raise SegueError("no_such_folder", f"There is no folder called {path.parent}.")
     with TemporaryDirectory(dir=path.parent) as folder:
         scratch, pending = _in_folder(settings, folder), Path(folder) / "backup.zip"
         pending.touch(mode=0o600)

@@ -15,7 +15,9 @@ from app.library.catalog import Named
 
 # Apostrophes are included so that a reader can tell the one that we add from a name's own.
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
-_FILE_OR_LENGTH = re.compile(rf"(?:{AUDIO}|{LENGTH}[)\]]?)$", re.IGNORECASE)  # a title that ends so needs quotes
+_FILE_OR_LENGTH = re.compile(
+    rf"(?:{AUDIO}|{LENGTH.pattern}[)\]]?)$", re.IGNORECASE
+)  # a title that ends so needs quotes
 _HYPHEN_BULLETS = str.maketrans(dict.fromkeys(DASHES, "⁃"))  # which look like dashes, and separate nothing
 
 

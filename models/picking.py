@@ -1,7 +1,7 @@
 """From a model's scores to the list that a listener sees."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -30,12 +30,14 @@ class Rules:
 class Shortlist:
     """A list being filled, which takes no song twice and no artist too often."""
 
-    def __init__(self, data: Dataset, max_per_artist: int | None) -> None:
+    def __init__(self, data: Dataset, max_per_artist: int | None, already: Iterable[int] = ()) -> None:
         self.tracks: list[int] = []
         self.data = data
         self._cap = max_per_artist
         self._songs: set[int] = set()
         self._artists: Counter[int] = Counter()
+        for track in already:
+            self.add(track)
 
     def accepts(self, track: int) -> bool:
         if self.data.track_song[track] in self._songs:
@@ -61,9 +63,7 @@ def pick_tracks(scores: Scores, data: Dataset, rules: Rules, already: tuple[int,
     depth = max(_REORDERED * steered, 8 * rules.count)
     while True:
         ranking = scores.top(depth, rules.allowed)
-        shortlist = Shortlist(data, rules.max_per_artist)
-        for track in already:
-            shortlist.add(track)
+        shortlist = Shortlist(data, rules.max_per_artist, already)
         order = _steered(ranking.tracks, rules) if steered else np.arange(len(ranking.tracks))
         _fill(shortlist, ranking.tracks[order], scores, rules)
         if len(shortlist.tracks) == rules.count or len(ranking.tracks) < depth:

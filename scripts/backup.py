@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.backup import back_up
 from app.settings import load_settings
-from scripts.console import shown_progress
+from scripts.console import check_folder_of, shown_progress
 from scripts.main import run_as_module
 
 
@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     path = options.file or Path(f"segue-{datetime.now():%Y%m%d-%H%M%S}.zip")
+    check_folder_of(path)
     with shown_progress() as progress:
         back_up(load_settings(), path, progress)
     print(path)

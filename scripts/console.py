@@ -5,8 +5,10 @@ import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from app.errors import SegueError
 from models.progress import Progress
 
 if TYPE_CHECKING:
@@ -53,6 +55,12 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def check_folder_of(output: Path) -> None:
+    """Before the work, which may take minutes."""
+    if not output.parent.is_dir():
+        raise SegueError("no_such_folder", f"There is no folder called {output.parent}.")
 
 
 def print_json(value: Any) -> None:

@@ -8,12 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.errors import SegueError
 from app.recommending.challenge import read_challenge, submission_lines
 from app.settings import load_settings
 from app.training.first_run import ready_engine
 from models.parallel import CLUSTER_HELP, workers_at
-from scripts.console import shown_progress
+from scripts.console import check_folder_of, shown_progress
 from scripts.main import run_as_module
 
 
@@ -29,8 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if not options.output.parent.is_dir():  # now, and not after minutes of answering
-        raise SegueError("no_such_folder", f"There is no folder called {options.output.parent}.")
+    check_folder_of(options.output)
     playlists = read_challenge(options.challenge_set)
     with workers_at(options.cluster) as spread, shown_progress() as progress:
         engine = ready_engine(load_settings(), progress)

@@ -23,7 +23,7 @@ class Reading(NamedTuple):
 
 DASHES = "-‐‑‒–—―−－|•·~"
 DASH = re.compile(rf" (?:[{DASHES}]|--) | ?[—―] ?| –|– ")
-LENGTH = r"\d{1,2}(?::\d\d){1,2}"
+LENGTH = re.compile(r"\d{1,2}(?::\d\d){1,2}")
 _BULLET = r"(?:[-–—*+>] (?:\[[ xX]?\] )?|[•·▪●◦‣☐☑✓✔✅♪♫🎵🎶🎧]\ufe0f? ?)"
 # A number needs its punctuation, so that "21 Savage" keeps its own.
 _NUMBER = r"[#(\[]?\d{1,5}(?:[-.)\]:] |[.)](?=[^\W\d])|(?:、|\ufe0f?\u20e3) ?)|#\d+ |[A-D]\d\. |w/ "
@@ -33,7 +33,7 @@ MARKER = re.compile(rf"(?:{_BULLET}|{_NUMBER}|\[?\d+(?::\d\d)+(?: [AP]M)?\]? )(?
 _BY = re.compile(r",? by(?= (?!(?:me|you|(?:my|your) ?(?:self|side))$))", re.IGNORECASE)
 _QUOTED_TITLE = re.compile(r"(.+?),? [\"“„«](.+)[\"”“»]|(.+?) ?[「『](.+)[」』]")
 _GAP = re.compile(r"[\s,;:/_–－-]+")
-_BREAK = re.compile(rf"{DASH.pattern}|: | by | \[|\] ?| \(\d{{4}}\)| \(?{LENGTH}\)?(?!\S)", re.IGNORECASE)
+_BREAK = re.compile(rf"{DASH.pattern}|: | by | \[|\] ?| \(\d{{4}}\)| \(?{LENGTH.pattern}\)?(?!\S)", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“„«]([^\"“”„«»]+)[\"”“»]|‘(.+)’")
 _MOST_SPLITS = 12
 _MOST_PIECES = 6

@@ -1,6 +1,5 @@
 """Songs copied from a player's web page, where the title, the artist and the rest each land on a line of their own."""
 
-import re
 from itertools import groupby
 from statistics import mode
 
@@ -9,7 +8,6 @@ from app.intake.links import links_in
 from app.library.catalog import Catalog
 from app.library.names import plain_title, song_key
 
-_LENGTH = re.compile(LENGTH)
 _BADGES = {"E", "Explicit", "🅴"}
 _SONGS_JUDGED = 50
 _MOST_LINES = 12  # for one song
@@ -25,7 +23,7 @@ def stacked_songs(lines: list[str], catalog: Catalog) -> list[tuple[str, str]]:
 
 def _between_lengths(lines: list[str]) -> list[tuple[str, str]]:
     """For pages that give each song's number perhaps, then its title and artist, and end with its length."""
-    groups = groupby((line for line in lines if line not in _BADGES), lambda line: bool(_LENGTH.fullmatch(line)))
+    groups = groupby((line for line in lines if line not in _BADGES), lambda line: bool(LENGTH.fullmatch(line)))
     records = [list(group) for is_length, group in groups if not is_length]
     if len(records) < 2:
         return []
@@ -33,7 +31,7 @@ def _between_lengths(lines: list[str]) -> list[tuple[str, str]]:
     # The page's headings come before the first song, and its footer may follow the last.
     first = records[0]
     records[0] = first[first.index("1") :] if "1" in first else first[-usual:]
-    if len(records[-1]) > usual and not _LENGTH.fullmatch(lines[-1]):
+    if len(records[-1]) > usual and not LENGTH.fullmatch(lines[-1]):
         records.pop()
     numbered = 2 * sum(record[0].isdecimal() for record in records) > len(records)
     records = [record[1:] if numbered and record[0].isdecimal() else record for record in records]

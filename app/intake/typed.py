@@ -19,7 +19,7 @@ from app.library.catalog import Catalog
 from app.library.names import artist_key
 
 _NOT_SPOTIFY = "not a link to a Spotify playlist, album, artist or track"
-_LENGTH = re.compile(rf" (?:[-–—|] )?[(\[]?{LENGTH}[)\]]?$")
+_LENGTH = re.compile(rf" (?:[-–—|] )?[(\[]?{LENGTH.pattern}[)\]]?$")
 _BOLD = re.compile(r"(?<![\w*])\*\*([^*]+)\*\*(?![\w*])")
 _SECTION = re.compile(r"#{1,6} .*|.*:")
 _DECORATION = re.compile(r"[-=_*~#`,;\s]*")
@@ -75,7 +75,7 @@ def _without_count(lines: list[str]) -> list[str]:
 
 def _without_lengths(lines: list[str]) -> list[str]:
     """A time is part of a title, such as "4:44", unless most lines end with one."""
-    lines = list(filterfalse(re.compile(LENGTH).fullmatch, lines))
+    lines = list(filterfalse(LENGTH.fullmatch, lines))
     shorter = [_LENGTH.sub("", line) if ":" in line[-4:] else line for line in lines]
     timed = sum(map(str.__ne__, lines, shorter))
     return shorter if timed > 1 and 2 * timed > len(lines) else lines

@@ -111,9 +111,7 @@ def _allowed(matched: Matched, wishes: Wishes, catalog: Catalog) -> Bools:
 
 def _wild_card(matched: Matched, rules: Rules, chosen: Iterable[int], catalog: Catalog) -> list[Pick]:
     """One track at random, but always the same for the same music: the first from there on that the list can take."""
-    shortlist = Shortlist(catalog.data, rules.max_per_artist)
-    for track in chosen:
-        shortlist.add(track)
+    shortlist = Shortlist(catalog.data, rules.max_per_artist, chosen)
     tracks = np.flatnonzero(rules.allowed)
     draw = digest(repr((matched.query.title, [row.named for row in matched.rows]))) % len(rules.allowed)
     drawn = next(filter(shortlist.accepts, map(int, np.roll(tracks, -np.searchsorted(tracks, draw)))), None)
