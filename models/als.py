@@ -1,7 +1,7 @@
 """Matrix factorisation over songs, artists and title words, with the query folded in."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
@@ -42,11 +42,12 @@ class Als(Model):
         if not len(taste.items):
             raise CannotAnswer("a song, an artist or a title word that is in two or more playlists")
         by_item = self.embedding.factors.items @ taste.vector
+        parts = cache(partial(self.embedding.seed_parts, taste, seeds, songs))
 
         def credit(track: int) -> Credit:
             target = self.embedding.song_vectors(self.data.track_song[[track]])[0]
             shares = np.zeros(len(query))
-            shares[kept] = self.embedding.seed_parts(taste, seeds, songs) @ target
+            shares[kept] = parts() @ target
             return Credit(shares, float(taste.vector @ target - shares.sum()))
 
         return ListedScores(self.data, query, self.tracks, by_item[self.items] * self.shares, credit)

@@ -65,9 +65,10 @@ class Ensemble:
 
 def fit_all(ratings: Ratings) -> dict[str, Predictor]:
     ensemble = Ensemble.fit(ratings)
+    blended = dict(zip(_BLENDED, ensemble.members[1:], strict=True))
     return {
         "global mean": lambda listeners, _: np.full(len(listeners), ensemble.mean),
-        **{name: _fit(make, ratings) for name, make in _FIXED.items()},
+        **{name: blended.get(name) or _fit(make, ratings) for name, make in _FIXED.items()},
         "tuned svd": ensemble.members[0],
         "ensemble": ensemble,
     }
