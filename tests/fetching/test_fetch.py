@@ -57,7 +57,7 @@ def test_running_it_again_adds_only_new_days_and_trains_only_when_due(fetch, seg
     assert "Trained neighbours" in segue(settings, *also_neighbours)[2]
 
     mirror.add_day(2)
-    assert "popular" in fetch(train=True)[1]
+    assert "Trained neighbours, popular" in fetch(train=True)[1]
     assert list(plays_in(settings).values()) == [{"SOS": 2, "Day 1": 1, "Day 2": 1}]
     assert mirror.calls(first) == []
 
